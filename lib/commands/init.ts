@@ -1,0 +1,164 @@
+import { existsSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { Interruption, Refusal, usageRefusal } from "../errors.ts";
+import { conduct } from "../interview/conduct.ts";
+import type { InterviewRequest } from "../interview/conduct.ts";
+import type { Prompter } from "../interview/question.ts";
+import { blankTopology, nextSettings, referenceTo, refuseReplacing, startFrom } from "../interview/start.ts";
+import type { Start, StartFlags } from "../interview/start.ts";
+import { statePaths } from "../plan/state.ts";
+import { renderProject } from "../project/outputs.ts";
+import type { Rendered } from "../project/outputs.ts";
+import { defaultTopology, locateProject } from "../project/project.ts";
+import type { Project } from "../project/project.ts";
+import { readSettings, settingsText, yoRcName } from "../project/yo-rc.ts";
+import type { ProjectSettings } from "../project/yo-rc.ts";
+import { shellWord } from "../render/quote/shell.ts";
+import { nextSteps, summaryOf } from "../report/interview.ts";
+import { findingText } from "../report/outcome.ts";
+import type { Outcome } from "../report/outcome.ts";
+import type { Toolkit } from "../toolkit.ts";
+import { valueAt } from "../topology/key-path.ts";
+import type { SourceFile } from "../topology/layer.ts";
+import { topologySchema } from "../topology/schema.ts";
+import { settingLayer } from "../topology/settings.ts";
+import { displayPath } from "../topology/text-file.ts";
+import { writeRendered } from "./generate.ts";
+import type { WriteFlags } from "./generate.ts";
+
+export interface InitFlags extends StartFlags, Pick<WriteFlags, "dryRun" | "force" | "adopt"> {
+  readonly yes?: boolean;
+  readonly set?: readonly string[];
+}
+
+export interface InitRequest {
+  readonly cwd: string;
+  readonly names: readonly string[];
+  readonly flags: InitFlags;
+  /** Absent without a terminal. */
+  readonly prompter: Prompter | undefined;
+}
+
+/** Writes what was answered. It is a separate step so that Yeoman can run it after a composing parent's commit. */
+export type Completion = () => Promise<Outcome>;
+
+/** The files that this run edits: one topology, or an environment's and perhaps the common file that it extends. */
+interface Files {
+  readonly interviewed: Start;
+  readonly all: readonly Start[];
+}
+
+function filesFor(
+  project: Project,
+  settings: ProjectSettings,
+  { cwd, flags }: InitRequest,
+  packageRoot: string,
+): Files {
+  const common = resolve(cwd, settings.topology ?? defaultTopology);
+  const target = project.targets.find((each) => each.environment === flags.env);
+  if (target === undefined) {
+    throw usageRefusal(
+      "This project has environments.",
+      "Name the one to ask about, or a new one, with --env. Edit the common file by hand.",
+    );
+  }
+  if (flags.env === undefined) {
+    const blank = blankTopology(displayPath(join(target.out, statePaths.schema), dirname(target.topology)));
+    const only = startFrom(target.topology, blank, flags, cwd, packageRoot);
+    return { interviewed: only, all: [only] };
+  }
+  const blank = `${blankTopology(undefined)}extends: ${JSON.stringify(referenceTo(common, dirname(target.topology)))}\nenvironment: ${JSON.stringify(flags.env)}\n`;
+  const isFirst = !existsSync(common) && !existsSync(target.topology);
+  const own = startFrom(target.topology, blank, isFirst ? {} : flags, cwd, packageRoot);
+  if (own.origin !== undefined) own.draft.set(["environment"], flags.env);
+  const shared = isFirst ? startFrom(common, blankTopology(undefined), flags, cwd, packageRoot) : undefined;
+  return { interviewed: shared ?? own, all: shared ? [shared, own] : [own] };
+}
+
+/** A problem in a value that came from --from is reported there, since the topology is not on disk yet. */
+function sourceOf({ draft, origin }: Start): SourceFile {
+  const { data, place } = draft.source;
+  return {
+    data,
+    place: (path) =>
+      origin && valueAt(origin.data, path.slice(0, 1)) !== undefined ? origin.place(path) : place(path),
+  };
+}
+
+async function interviewUntilValid(
+  files: Files,
+  project: Project,
+  toolkit: Toolkit,
+  request: InterviewRequest,
+): Promise<Rendered> {
+  const { prompter, settings } = request;
+  for (;;) {
+    await conduct(files.interviewed, request);
+    try {
+      return await renderProject(project, toolkit, {
+        drafts: new Map(files.all.map((start) => [start.file, sourceOf(start)])),
+        settings,
+      });
+    } catch (error) {
+      if (!(error instanceof Refusal) || prompter === undefined) throw error;
+      prompter.say(`\n${error.findings.map(findingText).join("\n")}`);
+      const again = {
+        message: "Go through the questions again?",
+        why: "Your answers so far are the defaults.",
+        default: true,
+      };
+      if (!(await prompter.prompt({ type: "confirm", ...again }))) throw error;
+    }
+  }
+}
+
+/** Asks and renders, and writes nothing until the result is called. */
+export async function prepareInit(toolkit: Toolkit, request: InitRequest): Promise<Completion> {
+  const { cwd, flags, names } = request;
+  const settings = nextSettings(readSettings(cwd), flags);
+  const project = locateProject(cwd, { env: flags.env }, settings);
+  const files = filesFor(project, settings, request, toolkit.packageRoot);
+  const schema = topologySchema(toolkit.generators);
+  const prompter = flags.yes ? undefined : request.prompter;
+  const layers = (flags.set ?? []).map((setting) => settingLayer(setting, schema));
+  const rendered = await interviewUntilValid(files, project, toolkit, {
+    ...toolkit,
+    cwd,
+    schema,
+    names,
+    prompter,
+    settings: layers,
+    acceptsDefaults: flags.yes === true,
+  });
+  for (const start of files.all) refuseReplacing(start, flags);
+
+  const write = (dryRun: boolean | undefined): Promise<Outcome> => {
+    const changed = files.all.filter(({ draft, existing }) => draft.text !== existing);
+    const own = new Map(changed.map(({ file, draft }) => [file, draft.text]));
+    const yoRc = settingsText(cwd, nextSettings(readSettings(cwd), flags));
+    if (yoRc !== undefined) own.set(join(cwd, yoRcName), yoRc);
+    return writeRendered(rendered, toolkit, cwd, { ...flags, dryRun }, own);
+  };
+  if (prompter !== undefined) {
+    prompter.say(
+      summaryOf(
+        files.all.map((start) => start.draft),
+        rendered,
+      ),
+    );
+    const confirmation = { message: "Write these files?", why: "Nothing has been written so far.", default: true };
+    if (!flags.dryRun && !(await prompter.prompt({ type: "confirm", ...confirmation }))) throw new Interruption();
+  }
+  const repeat = [
+    "keelson",
+    "init",
+    "--yes",
+    ...(flags.env === undefined ? ["--from", files.interviewed.draft.shownAs] : ["--env", flags.env]),
+  ];
+  return async () => {
+    const outcome = await write(flags.dryRun);
+    return flags.dryRun
+      ? outcome
+      : { ...outcome, summary: nextSteps(rendered, files.interviewed.draft.shownAs, shellWord(repeat), cwd) };
+  };
+}

@@ -1,0 +1,58 @@
+import { Interruption } from "../errors.ts";
+import { styled } from "../report/style.ts";
+import type { Choice, Prompt, Prompter } from "./question.ts";
+
+/** inquirer's `prompt`, or Yeoman's, which wraps it. */
+export type Ask = (questions: [InquirerQuestion]) => Promise<Record<string, unknown>>;
+
+export interface InquirerQuestion {
+  readonly name: string;
+  readonly type: Prompt["type"];
+  readonly message: string;
+  readonly [option: string]: unknown;
+}
+
+function choicesFor(choices: readonly Choice[], checked: readonly string[]): object[] {
+  const width = Math.max(...choices.map((choice) => choice.value.length));
+  return choices.map(({ value, hint }) => ({
+    value,
+    short: value,
+    name: hint === undefined ? value : `${value.padEnd(width)}  ${styled("dim", hint)}`,
+    checked: checked.includes(value),
+  }));
+}
+
+function questionFor(prompt: Prompt): InquirerQuestion {
+  const asked = { name: "answer", type: prompt.type, message: prompt.message };
+  switch (prompt.type) {
+    case "confirm":
+      return { ...asked, default: prompt.default };
+    case "input":
+      return { ...asked, default: prompt.default, validate: (text: string) => prompt.validate(text) ?? true };
+    case "select":
+      return { ...asked, default: prompt.default, choices: choicesFor(prompt.choices, []), pageSize: 12 };
+    case "checkbox": {
+      const validate = (chosen: (string | Choice)[]): string | true =>
+        prompt.validate(chosen.map((each) => (typeof each === "string" ? each : each.value))) ?? true;
+      return { ...asked, choices: choicesFor(prompt.choices, prompt.default), pageSize: 12, validate };
+    }
+  }
+}
+
+const say = (text: string): void => void process.stdout.write(`${text}\n`);
+
+/** Undefined without a terminal, where inquirer would hang or end the process in silence. */
+export function terminalPrompter(ask: Ask): Prompter | undefined {
+  if (!process.stdin.isTTY || !process.stdout.isTTY) return undefined;
+  return {
+    say,
+    prompt: async (prompt) => {
+      say(styled("dim", `\n  ${prompt.why}`));
+      try {
+        return (await ask([questionFor(prompt)])).answer;
+      } catch (error) {
+        throw error instanceof Error && /^(Exit|Abort)PromptError$/.test(error.name) ? new Interruption() : error;
+      }
+    },
+  };
+}

@@ -1,0 +1,133 @@
+import { isDeepStrictEqual } from "node:util";
+import * as z from "zod";
+import type { Inheritance } from "../presets/inheritance.ts";
+import { finding, nowhere } from "../rules/finding.ts";
+import type { Finding } from "../rules/finding.ts";
+import { topologyRules } from "../rules/topology-rules.ts";
+import { formatPath, isMapping, valueAt } from "../topology/key-path.ts";
+import type { KeyPath } from "../topology/key-path.ts";
+import { layerOf } from "../topology/layer.ts";
+import { mergeLayers } from "../topology/merge.ts";
+import type { Merged } from "../topology/merge.ts";
+import { defaultOf, formsOf, schemasAt } from "../topology/schema-walk.ts";
+import type { Schema } from "../topology/schema-walk.ts";
+import type { Draft } from "./draft.ts";
+import { answerText, promptFor } from "./prompts.ts";
+import type { Interview, Prompter, Question, Wording } from "./question.ts";
+
+export interface SessionOptions {
+  readonly draft: Draft;
+  readonly schema: Schema;
+  readonly sections: readonly string[];
+  readonly inheritance: Inheritance;
+  /** Key paths that --set supplied. */
+  readonly settled: readonly KeyPath[];
+  /** Absent when unattended. */
+  readonly prompter: Prompter | undefined;
+  readonly acceptsDefaults: boolean;
+  readonly folderName: string;
+}
+
+const isUnder = (path: KeyPath, prefix: KeyPath): boolean =>
+  prefix.length <= path.length && prefix.every((key, index) => key === "*" || key === path[index]);
+
+export class Session implements Interview {
+  /** The answers that an unattended run lacked. */
+  readonly missing: Finding[] = [];
+  /** While set, only questions that need an answer and have none are put. */
+  onlyOpen = false;
+  readonly folderName: string;
+  readonly #options: SessionOptions;
+  readonly #asked = new Set<string>();
+
+  constructor(options: SessionOptions) {
+    this.#options = options;
+    this.folderName = options.folderName;
+  }
+
+  #merged(): Merged {
+    const { inheritance, draft, schema, sections } = this.#options;
+    return mergeLayers([...inheritance.layers, layerOf(draft.source, schema)], sections);
+  }
+
+  answer<Answer>(path: KeyPath): Answer | undefined {
+    return valueAt(this.#merged().data, path) as Answer | undefined;
+  }
+
+  set(path: KeyPath, value: unknown): void {
+    // A value that is inherited stays so, and follows its preset when that changes.
+    if (!isDeepStrictEqual(this.answer(path), value) && !this.#merged().isLocked(path))
+      this.#options.draft.set(path, value);
+  }
+
+  /** Who to ask, or undefined if the question is not to be put. */
+  #prompterFor(path: KeyPath, isOpen: boolean): Prompter | undefined {
+    const { settled, inheritance, prompter } = this.#options;
+    const wasAsked = this.#asked.has(formatPath(path));
+    this.#asked.add(formatPath(path));
+    const isAnswered = inheritance.presets.some((preset) => preset.answered.some((prefix) => isUnder(path, prefix)));
+    const isSettled = this.answer(path) !== undefined && settled.some((prefix) => isUnder(path, prefix));
+    return wasAsked || isSettled || this.#merged().isLocked(path) || (!isOpen && (isAnswered || this.onlyOpen))
+      ? undefined
+      : prompter;
+  }
+
+  #lack(question: Wording & { readonly path: KeyPath }, setting: string, offered: unknown): void {
+    const orYes = offered === undefined ? "" : `, or --yes to accept ${answerText(offered)}`;
+    const place = { ...nowhere, path: formatPath(question.path) };
+    this.missing.push(
+      finding(topologyRules.missing, place, `No answer to "${question.message}"`, {
+        fix: `Pass --set ${setting}${orYes}.`,
+      }),
+    );
+  }
+
+  async ask<Answer>(question: Question<Answer>): Promise<Answer | undefined> {
+    const { path } = question;
+    const schemas = schemasAt(this.#options.schema, path);
+    if (schemas.length === 0)
+      throw new ReferenceError(`A question asks about ${formatPath(path)}, which the schema lacks`);
+    const current = this.answer<Answer>(path);
+    const offered = current ?? question.default ?? (defaultOf(schemas) as Answer | undefined);
+    const prompter = this.#prompterFor(path, offered === undefined && !question.optional);
+    if (prompter !== undefined) {
+      const answer = await promptFor(prompter, question, schemas, offered);
+      this.set(path, answer);
+      return answer;
+    }
+    if (current !== undefined) return current;
+    const mayAssume = this.#options.acceptsDefaults || this.#options.prompter !== undefined;
+    if (offered === undefined ? !question.optional : !mayAssume)
+      this.#lack(question, `${formatPath(path)}=VALUE`, offered);
+    if (offered !== undefined) this.set(path, offered);
+    return offered;
+  }
+
+  async askNames(question: Question<string[]>): Promise<string[]> {
+    const { path } = question;
+    const collection = this.answer(path);
+    const current = isMapping(collection) ? Object.keys(collection) : [];
+    const offered = current.length > 0 ? current : question.default;
+    const prompter = this.#prompterFor(path, offered === undefined && !question.optional);
+    let names = offered ?? [];
+    if (prompter !== undefined) {
+      const keys = schemasAt(this.#options.schema, path)
+        .flatMap(formsOf)
+        .flatMap((form) => (form.type === "record" ? [z.array(form.keyType)] : []));
+      names = (await promptFor(prompter, question, keys, offered)) ?? [];
+    } else if (offered === undefined && !question.optional) {
+      this.#lack(question, `${formatPath(path)}.NAME={}`, undefined);
+    }
+    for (const name of current) if (!names.includes(name)) this.set([...path, name], undefined);
+    for (const name of names) if (!current.includes(name)) this.set([...path, name], {});
+    const result = this.answer(path);
+    return isMapping(result) ? Object.keys(result) : [];
+  }
+
+  async confirm(question: Wording & { readonly default: boolean }): Promise<boolean> {
+    const { prompter } = this.#options;
+    return prompter === undefined || this.onlyOpen
+      ? question.default
+      : (await prompter.prompt({ ...question, type: "confirm" })) === true;
+  }
+}

@@ -1,0 +1,84 @@
+import type { Context, Generator, Models, Report } from "../generator.ts";
+import { allRules } from "../rules/catalogue.ts";
+import { finding } from "../rules/finding.ts";
+import type { Finding } from "../rules/finding.ts";
+import { nearest } from "../rules/nearest.ts";
+import type { Rule } from "../rules/rule.ts";
+import { topologyRules } from "../rules/topology-rules.ts";
+import { shapeOf } from "../topology/schema.ts";
+import type { EngineSettings } from "../topology/schema.ts";
+import type { Topology } from "../topology/topology.ts";
+
+export interface Modelled {
+  readonly context: Context;
+  /** The generators that the topology switches on, each with its model. */
+  readonly active: ReadonlyMap<Generator, unknown>;
+  /** Grows as `context.report` is called. */
+  readonly findings: readonly Finding[];
+}
+
+/** Thrown on reading the model of a section that failed the schema. The reader then has nothing reliable to say. */
+class BrokenSection extends Error {}
+
+function unlessBroken(work: () => void): boolean {
+  try {
+    work();
+    return true;
+  } catch (error) {
+    if (error instanceof BrokenSection) return false;
+    throw error;
+  }
+}
+
+function checkAllowList(allowed: readonly string[], rules: readonly Rule[], report: Report): void {
+  allowed.forEach((id, index) => {
+    const rule = rules.find((each) => each.id === id);
+    if (rule === undefined) {
+      const match = nearest(
+        id,
+        rules.map((each) => each.id),
+      );
+      const fix = match === undefined ? "`keelson explain` lists the rules." : `Did you mean "${match}"?`;
+      report(topologyRules.invalid, ["allow", index], `"${id}" is not a rule.`, { fix });
+    } else if (rule.absolute) {
+      report(topologyRules.invalid, ["allow", index], `${id} cannot be allowed. ${rule.reason}`, {
+        fix: "Remove it from `allow`.",
+      });
+    }
+  });
+}
+
+/** Builds each generator's model in list order, then runs every generator's rules over all of them. */
+export function buildModels(topology: Topology, generators: readonly Generator[]): Modelled {
+  const findings = [...topology.findings];
+  const { allow = [] } = topology.data as Partial<EngineSettings>;
+  const models = {} as Models;
+  const allows = (rule: Rule): boolean => !rule.absolute && allow.includes(rule.id);
+  const report: Report = (rule, path, message, detail) => {
+    findings.push(
+      finding(rule, topology.place(path), message, allows(rule) ? { ...detail, severity: "warning" } : detail),
+    );
+  };
+  const context: Context = { models, report, allows };
+  const active = new Map<Generator, unknown>();
+
+  for (const generator of generators) {
+    const key = generator.key ?? generator.name;
+    const section = generator.key === undefined ? topology.data : topology.data[generator.key];
+    const isBuilt = unlessBroken(() => {
+      if (Object.keys(shapeOf(generator)).some((owned) => topology.broken.has(owned))) throw new BrokenSection();
+      if (section === undefined) return;
+      active.set(generator, generator.model(section, context));
+      Object.assign(models, { [key]: active.get(generator) });
+    });
+    if (isBuilt) continue;
+    Object.defineProperty(models, key, {
+      get: () => {
+        throw new BrokenSection();
+      },
+    });
+  }
+  for (const [generator, model] of active) unlessBroken(() => generator.check(model, context));
+  checkAllowList(allow, allRules(generators), report);
+  return { context, active, findings };
+}

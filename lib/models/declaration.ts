@@ -1,0 +1,117 @@
+import type { Models, Report } from "../generator.ts";
+import type { Rule } from "../rules/rule.ts";
+import type { KeyPath } from "../topology/key-path.ts";
+
+// Text in a declaration is plain, except that `backticks` mark code.
+
+/** Something that must exist first and that Keelson does not create. */
+export interface Prerequisite {
+  readonly what: string;
+  /** A one-line shell command that shows whether it is there. */
+  readonly check: string;
+}
+
+export interface OpenPort {
+  readonly from: string;
+  readonly to: string;
+  /** Such as "9345/tcp" or "2379-2381/tcp". */
+  readonly port: string;
+  readonly purpose: string;
+}
+
+export interface SecretToCreate {
+  readonly name: string;
+  readonly where: string;
+  readonly purpose: string;
+}
+
+/** The deploy order across all parts. Within a stage, steps follow the list of generators. */
+export const stages = ["machines", "prepare", "network", "install", "configure", "confirm"] as const;
+
+export interface Step {
+  readonly stage: (typeof stages)[number];
+  readonly title: string;
+  /** Shell commands, each run from the top of the output folder. */
+  readonly commands: readonly string[];
+  /** The generated README that has the details. */
+  readonly readme: string;
+}
+
+/** A real program that `verify` runs over a copy of the output. */
+export interface Validator {
+  readonly tool: "helm" | "terraform" | "nomad" | "shellcheck";
+  /** The file or folder that a failure is reported against. */
+  readonly subject: string;
+  /** Argument lists, run in order from the top of the output folder until one fails. */
+  readonly runs: readonly (readonly string[])[];
+}
+
+export interface DiagramNode {
+  /** Unique across generators. An edge may name another generator's node, or a group. */
+  readonly id: string;
+  readonly label: string;
+  /** The label of the box around it. Nodes with the same label share the box. */
+  readonly group?: string;
+  readonly shape?: "box" | "store" | "outside";
+}
+
+export interface DiagramEdge {
+  readonly from: string;
+  readonly to: string;
+  readonly label?: string;
+}
+
+/** A name or port that only one environment can hold on a system that several may share. */
+export interface Claim {
+  /** Says what is held and where, such as "port 9202 on Nomad at https://nomad.example.com". Equal text is a clash. */
+  readonly resource: string;
+  readonly path: KeyPath;
+}
+
+/** What a generator tells the README, the pipeline and `verify` about its output. */
+export interface Declaration {
+  readonly prerequisites?: readonly Prerequisite[];
+  readonly ports?: readonly OpenPort[];
+  readonly secrets?: readonly SecretToCreate[];
+  readonly steps?: readonly Step[];
+  readonly validators?: readonly Validator[];
+  readonly nodes?: readonly DiagramNode[];
+  readonly edges?: readonly DiagramEdge[];
+  readonly claims?: readonly Claim[];
+  /** Folders that prettier must leave alone, such as a chart's templates. */
+  readonly unformatted?: readonly string[];
+}
+
+export type Declared = Required<Declaration>;
+
+export interface Overview extends Declared {
+  /** The rules that the output's comments name. */
+  readonly fixes: readonly Rule[];
+}
+
+/** One environment's share of a repository. */
+export interface RepositoryPart {
+  /** Its output folder, relative to the root: "." where there is only one. */
+  readonly folder: string;
+  readonly models: Models;
+  readonly declared: Declared;
+  readonly report: Report;
+}
+
+export function combine(declarations: readonly Declaration[]): Declared {
+  const all = <Item>(pick: (declaration: Declaration) => readonly Item[] | undefined): Item[] => {
+    const items = declarations.flatMap((declaration) => pick(declaration) ?? []);
+    return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
+  };
+  return {
+    prerequisites: all((each) => each.prerequisites),
+    ports: all((each) => each.ports),
+    secrets: all((each) => each.secrets),
+    steps: all((each) => each.steps).toSorted((a, b) => stages.indexOf(a.stage) - stages.indexOf(b.stage)),
+    validators: all((each) => each.validators),
+    nodes: all((each) => each.nodes),
+    edges: all((each) => each.edges),
+    claims: all((each) => each.claims),
+    unformatted: all((each) => each.unformatted),
+  };
+}

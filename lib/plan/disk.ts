@@ -1,0 +1,95 @@
+import { isUtf8 } from "node:buffer";
+import { lstatSync, readdirSync, readFileSync, statSync } from "node:fs";
+import type { Dirent } from "node:fs";
+import { join, posix } from "node:path";
+import { displayPath, unreadable } from "../topology/text-file.ts";
+
+export type Entry =
+  | { readonly kind: "absent" }
+  /** `text` has LF line ends and no byte-order mark. */
+  | { readonly kind: "text"; readonly text: string; readonly usesCrlf: boolean }
+  | { readonly kind: "binary" }
+  /** `at` is the path or one of its parents. */
+  | { readonly kind: "link" | "obstacle"; readonly at: string };
+
+type Listing = ReadonlyMap<string, Dirent>;
+
+/** A read-only view of an output folder that never follows a link. Each folder is listed once. */
+export class Disk {
+  readonly #listings = new Map<string, Listing | Entry>();
+
+  constructor(
+    readonly folder: string,
+    readonly cwd: string,
+  ) {}
+
+  shown(path: string): string {
+    return displayPath(join(this.folder, path), this.cwd);
+  }
+
+  read(path: string): Entry {
+    const found = this.#find(path);
+    if ("kind" in found) return found;
+    if (!found.isFile()) return { kind: found.isSymbolicLink() ? "link" : "obstacle", at: path };
+    const bytes = this.#reading(path, (file) => readFileSync(file));
+    if (!isUtf8(bytes) || bytes.includes(0)) return { kind: "binary" };
+    const raw = bytes.toString();
+    return { kind: "text", text: raw.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n"), usesCrlf: raw.includes("\r\n") };
+  }
+
+  namesIn(folder: string): string[] {
+    const listing = this.#list(folder);
+    return "kind" in listing ? [] : [...listing.keys()];
+  }
+
+  /** Every file below `folder`, relative to it. */
+  filesUnder(folder: string): string[] {
+    const listing = this.#list(folder);
+    if ("kind" in listing) return [];
+    return [...listing.values()].flatMap((entry) =>
+      entry.isDirectory()
+        ? this.filesUnder(`${folder}/${entry.name}`).map((path) => `${entry.name}/${path}`)
+        : [entry.name],
+    );
+  }
+
+  #reading<Result>(path: string, read: (file: string) => Result): Result {
+    try {
+      return read(join(this.folder, path));
+    } catch (error) {
+      throw unreadable(error, this.shown(path));
+    }
+  }
+
+  #find(path: string): Pick<Dirent, "isFile" | "isDirectory" | "isSymbolicLink"> | Entry {
+    const listing = this.#list(posix.dirname(path));
+    if ("kind" in listing) return listing;
+    // On macOS and Windows, readme.md answers to README.md, and only the file system can say so.
+    return (
+      listing.get(posix.basename(path)) ??
+      this.#reading(path, (file) => lstatSync(file, { throwIfNoEntry: false })) ?? { kind: "absent" }
+    );
+  }
+
+  #list(folder: string): Listing | Entry {
+    let listing = this.#listings.get(folder);
+    if (listing === undefined) {
+      // The user chose the output folder itself, so that one may be a link.
+      const found =
+        folder === "."
+          ? (this.#reading(".", (path) => statSync(path, { throwIfNoEntry: false })) ?? { kind: "absent" as const })
+          : this.#find(folder);
+      if ("kind" in found) listing = found;
+      else if (!found.isDirectory()) listing = { kind: found.isSymbolicLink() ? "link" : "obstacle", at: folder };
+      else
+        listing = new Map(
+          this.#reading(folder, (path) => readdirSync(path, { withFileTypes: true })).map((entry) => [
+            entry.name,
+            entry,
+          ]),
+        );
+      this.#listings.set(folder, listing);
+    }
+    return listing;
+  }
+}

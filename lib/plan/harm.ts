@@ -1,0 +1,40 @@
+import { Refusal } from "../errors.ts";
+import type { Generator } from "../generator.ts";
+import { buildModels } from "../models/build.ts";
+import type { Environment } from "../render/environment.ts";
+import { finding } from "../rules/finding.ts";
+import type { Finding } from "../rules/finding.ts";
+import { layerOf, parseSource } from "../topology/layer.ts";
+import { topologySchema } from "../topology/schema.ts";
+import { checkTopology } from "../topology/topology.ts";
+import { statePaths } from "./state.ts";
+
+function earlierModels(text: string, generators: readonly Generator[]): ReadonlyMap<Generator, unknown> {
+  try {
+    const schema = topologySchema(generators);
+    return buildModels(
+      checkTopology([layerOf(parseSource(text, statePaths.topology), schema)], schema, generators),
+      generators,
+    ).active;
+  } catch (error) {
+    // A damaged record costs the warnings and nothing else.
+    if (error instanceof Refusal) return new Map();
+    throw error;
+  }
+}
+
+/** Warnings about differences from the last generated topology that would harm what is running. */
+export function harmfulChanges(
+  earlierText: string,
+  { modelled, topology }: Environment,
+  generators: readonly Generator[],
+): Finding[] {
+  const findings: Finding[] = [];
+  for (const [generator, before] of earlierModels(earlierText, generators)) {
+    if (!modelled.active.has(generator)) continue;
+    generator.changes?.(before, modelled.active.get(generator), (rule, path, message, detail) => {
+      findings.push(finding(rule, topology.place(path), message, { ...detail, severity: "warning" }));
+    });
+  }
+  return findings;
+}

@@ -1,0 +1,56 @@
+import { Refusal } from "../errors.ts";
+import { finding, inFile } from "../rules/finding.ts";
+import { topologyRules } from "../rules/topology-rules.ts";
+import type { Disk } from "./disk.ts";
+
+export const stateFormat = 1;
+
+export const statePaths = {
+  folder: ".keelson",
+  format: ".keelson/state.json",
+  base: ".keelson/base",
+  topology: ".keelson/topology.yaml",
+  schema: ".keelson/schema.json",
+  ignore: ".keelson/.gitignore",
+  pending: ".keelson/pending",
+} as const;
+
+export const lockPrefix = "lock-";
+
+export const basePath = (path: string): string => `${statePaths.base}/${path}.base`;
+
+export function textAt(disk: Disk, path: string): string | undefined {
+  const entry = disk.read(path);
+  return entry.kind === "text" ? entry.text : undefined;
+}
+
+export function refuseNewerFormat(disk: Disk): void {
+  const formats = [...(textAt(disk, statePaths.format) ?? "").matchAll(/"format"\s*:\s*"?(\d+)/g)].map((match) =>
+    Number(match[1]),
+  );
+  const format = Math.max(stateFormat, ...formats);
+  if (format === stateFormat) return;
+  const message = `The folder is in format ${format}, and this Keelson reads format ${stateFormat}.`;
+  throw new Refusal([finding(topologyRules.newerFormat, inFile(disk.shown(statePaths.format)), message)]);
+}
+
+/** The paths that Keelson owns. */
+export function ownedPaths(disk: Disk): Set<string> {
+  const bases = disk.filesUnder(statePaths.base).filter((path) => /[^/]\.base$/.test(path));
+  return new Set(
+    bases
+      .map((path) => path.slice(0, -".base".length))
+      .filter((path) => !/^\.(keelson|git)(\/|$)|(^|\/)\.\.?$/i.test(path)),
+  );
+}
+
+/** The text last generated, unless it is lost or damaged, as by a git merge that left markers in it. */
+export function usableBase(disk: Disk, path: string, render: string | undefined): string | undefined {
+  const text = textAt(disk, basePath(path));
+  return text !== render && (text === "" || /^(<{7}|>{7}) /m.test(text ?? "")) ? undefined : text;
+}
+
+/** Whether another run is writing here, or was killed while it did. */
+export function isBusy(disk: Disk): boolean {
+  return disk.namesIn(statePaths.folder).some((name) => name === "pending" || name.startsWith(lockPrefix));
+}

@@ -1,0 +1,19 @@
+import type { Environment } from "../render/environment.ts";
+import { projectRules } from "../rules/project-rules.ts";
+
+/** Reports every resource that two environments both claim. */
+export function reportClashes(environments: ReadonlyMap<string, Environment>): void {
+  const holders = new Map<string, string>();
+  for (const [name, { declared, modelled }] of environments) {
+    for (const { resource, path } of declared.claims) {
+      const holder = holders.get(resource) ?? name;
+      holders.set(resource, holder);
+      if (holder !== name)
+        modelled.context.report(
+          projectRules.clash,
+          path,
+          `The environments ${holder} and ${name} both use ${resource}.`,
+        );
+    }
+  }
+}

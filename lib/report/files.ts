@@ -1,0 +1,71 @@
+import { conflictLine } from "../plan/markers.ts";
+import type { Plan, PlannedFile } from "../plan/plan.ts";
+import { finding, inFile } from "../rules/finding.ts";
+import type { Finding } from "../rules/finding.ts";
+import { projectRules } from "../rules/project-rules.ts";
+import { styled } from "./style.ts";
+import type { Style } from "./style.ts";
+
+const colours: Record<string, Style> = {
+  created: "green",
+  updated: "green",
+  merged: "green",
+  restored: "green",
+  conflicted: "red",
+  stale: "red",
+};
+
+export type StatusOf = (file: PlannedFile) => string;
+
+/** Where each plan writes, with the files that are not unchanged and a count of all. */
+export function fileList(plans: readonly Plan[], verb: string, statusOf: StatusOf): string {
+  const sections = plans.map(({ output, files }) => {
+    const counts = new Map<string, number>();
+    const rows = files.flatMap((file) => {
+      const status = statusOf(file);
+      counts.set(status, (counts.get(status) ?? 0) + 1);
+      return status === "unchanged" ? [] : [`  ${styled(colours[status] ?? "yellow", status.padEnd(10))} ${file.path}`];
+    });
+    const total = [...counts].map(([status, count]) => `${count} ${status}`).join(", ") || "no files";
+    return [
+      styled("bold", `${verb} ${output.folder}${output.name === undefined ? "" : ` (${output.name})`}`),
+      ...rows,
+      `  ${total}`,
+    ].join("\n");
+  });
+  return sections.join("\n\n");
+}
+
+/** `files` of --json. Paths are relative to the output folder, or to the repository where it has environments. */
+export function filesJson(plans: readonly Plan[], statusOf: StatusOf): Record<string, unknown> {
+  const hasEnvironments = plans.some(({ output }) => output.name !== undefined);
+  return {
+    out: plans.at(-1)?.output.folder,
+    files: plans.flatMap(({ output, files }) =>
+      files.map((file) => ({
+        path: hasEnvironments ? file.shown : file.path,
+        status: statusOf(file),
+        environment: output.name,
+      })),
+    ),
+  };
+}
+
+export function conflictFindings(file: PlannedFile, text: string | undefined): Finding[] {
+  const line = conflictLine(text ?? "");
+  return line === undefined
+    ? []
+    : [finding(projectRules.conflicted, inFile(file.shown, line), "Your edit and the generated text conflict here.")];
+}
+
+export function orphanFindings(file: PlannedFile): Finding[] {
+  return file.status === "orphaned"
+    ? [
+        finding(
+          projectRules.orphaned,
+          inFile(file.shown),
+          "It is no longer generated, and stays because it was edited.",
+        ),
+      ]
+    : [];
+}

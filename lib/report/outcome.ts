@@ -1,0 +1,75 @@
+import { exitCodes, KeelsonError, messageOf } from "../errors.ts";
+import { finding, nowhere, ordered } from "../rules/finding.ts";
+import type { Finding } from "../rules/finding.ts";
+import { projectRules } from "../rules/project-rules.ts";
+import { counted, styled } from "./style.ts";
+
+/** What a command has to say. Both front doors print it the same way. */
+export interface Outcome {
+  readonly exitCode: number;
+  readonly findings: readonly Finding[];
+  /** For stdout, above the findings. */
+  readonly text?: string;
+  /** For stdout, below the findings. */
+  readonly summary?: string;
+  /** Fields of the --json object besides `findings`. */
+  readonly json?: Readonly<Record<string, unknown>>;
+  /** Set where the findings are what was asked for, so that they go to stdout, and become annotations in GitHub Actions. */
+  readonly isReview?: boolean;
+}
+
+export function exitCodeFor(findings: readonly Finding[]): number {
+  return findings.some((each) => each.severity === "error") ? exitCodes.findings : exitCodes.done;
+}
+
+/** The one place where errors become exit codes. */
+export function failure(error: unknown): Outcome {
+  if (error instanceof KeelsonError) return { exitCode: error.exitCode, findings: error.findings };
+  const detail =
+    process.env.KEELSON_DEBUG && error instanceof Error ? (error.stack ?? error.message) : messageOf(error);
+  return { exitCode: exitCodes.bug, findings: [finding(projectRules.bug, nowhere, `Keelson has a bug: ${detail}`)] };
+}
+
+export function findingText({ rule, severity, file, line, path, message, fix }: Finding): string {
+  const place = [file && `${file}${line === null ? "" : `:${line}`}`, path].filter(Boolean).join(" ");
+  const heading = [
+    styled(severity === "error" ? "red" : "yellow", severity),
+    place && styled("bold", place),
+    styled("dim", `[${rule}]`),
+  ];
+  return `${heading.filter(Boolean).join(" ")}\n${`${message}\n${fix}`.replace(/^/gm, "  ")}\n`;
+}
+
+function annotation({ rule, severity, file, line, message, fix }: Finding): string {
+  const data = (text: string): string => text.replace(/[%\r\n]/g, encodeURIComponent);
+  const properties = Object.entries({ file, line, title: rule }).filter(([, value]) => value !== null);
+  const list = properties.map(([key, value]) => `${key}=${data(String(value)).replace(/[:,]/g, encodeURIComponent)}`);
+  return `::${severity} ${list.join(",")}::${data(`${message}\n${fix}`)}\n`;
+}
+
+export function printOutcome(outcome: Outcome, { json }: { readonly json?: boolean }): void {
+  const findings = ordered(outcome.findings);
+  if (json) {
+    process.stdout.write(
+      `${JSON.stringify({ exitCode: outcome.exitCode, findings, ...outcome.json }, undefined, 2)}\n`,
+    );
+    return;
+  }
+  if (outcome.exitCode === exitCodes.interrupted) {
+    process.stderr.write(`\n${findings.map((each) => each.message).join("\n")}\n`);
+    return;
+  }
+  if (outcome.text) process.stdout.write(`${outcome.text}\n`);
+  if (findings.length > 0)
+    (outcome.isReview ? process.stdout : process.stderr).write(
+      `${outcome.text ? "\n" : ""}${findings.map(findingText).join("\n")}\n`,
+    );
+  if (outcome.isReview && process.env.GITHUB_ACTIONS === "true")
+    process.stdout.write(findings.map(annotation).join(""));
+  if (outcome.summary) process.stdout.write(`${outcome.summary}\n`);
+  if (outcome.exitCode === exitCodes.refused) {
+    process.stderr.write(
+      `Refused with ${counted(findings.filter((each) => each.severity === "error").length, "problem")}. Nothing was written.\n`,
+    );
+  }
+}

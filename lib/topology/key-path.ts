@@ -1,0 +1,38 @@
+export type KeyPath = readonly (string | number)[];
+export type Mapping = Record<string, unknown>;
+
+export function isMapping(value: unknown): value is Mapping {
+  return typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
+}
+
+export function valueAt(data: unknown, path: KeyPath): unknown {
+  let value = data;
+  for (const key of path) {
+    if (typeof value !== "object" || value === null || !Object.hasOwn(value, key)) return undefined;
+    value = (value as Mapping)[key];
+  }
+  return value;
+}
+
+/** The mapping that holds only `value`, at `path`. */
+export function nested(path: KeyPath, value: unknown): Mapping {
+  return path.reduceRight((inner, key) => ({ [key]: inner }), value) as Mapping;
+}
+
+/** Every value that is not itself a filled mapping, with its path. */
+export function leavesOf(data: unknown, path: KeyPath = []): [KeyPath, unknown][] {
+  if (!isMapping(data) || Object.keys(data).length === 0) return [[path, data]];
+  return Object.entries(data).flatMap(([key, value]) => leavesOf(value, [...path, key]));
+}
+
+export function formatPath(path: KeyPath): string {
+  return path
+    .map((key) => (typeof key === "number" ? `[${key}]` : `.${key.replaceAll(".", "\\.")}`))
+    .join("")
+    .replace(/^\./, "");
+}
+
+/** Splits at dots. A backslash keeps a dot inside a key. */
+export function parsePath(text: string): string[] {
+  return text.split(/(?<!\\)\./).map((key) => key.replaceAll("\\.", ".").trim());
+}

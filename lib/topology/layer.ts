@@ -1,0 +1,65 @@
+import { Refusal } from "../errors.ts";
+import { finding, inFile } from "../rules/finding.ts";
+import type { Finding, Place } from "../rules/finding.ts";
+import { topologyRules } from "../rules/topology-rules.ts";
+import { formatPath, isMapping } from "./key-path.ts";
+import type { KeyPath, Mapping } from "./key-path.ts";
+import { normalise } from "./normalise.ts";
+import type { Schema } from "./schema-walk.ts";
+import { topologyVersion } from "./schema.ts";
+import { parseYaml } from "./yaml-tree.ts";
+
+/** One source of settings. Later layers win. */
+export interface Layer {
+  /** `defaults` and `locked` come from presets, and never switch a section on. */
+  readonly role: "settings" | "defaults" | "locked";
+  readonly data: Mapping;
+  readonly findings: readonly Finding[];
+  place(path: KeyPath): Place;
+}
+
+/** A file that holds one mapping. */
+export interface SourceFile {
+  readonly data: Mapping;
+  place(path: KeyPath): Place;
+}
+
+export function parseSource(text: string, file: string): SourceFile {
+  const { trees, problems } = parseYaml(text, { keepSpelling: true });
+  if (problems.length > 0) {
+    throw new Refusal(
+      problems.map(({ kind, line, message }) =>
+        finding(kind === "limit" ? topologyRules.limit : topologyRules.syntax, inFile(file, line), message),
+      ),
+    );
+  }
+  const [tree, second] = trees;
+  if (second !== undefined) {
+    const message = "A second YAML document starts here.";
+    throw new Refusal([
+      finding(topologyRules.syntax, inFile(file, second.line([])), message, {
+        fix: "Join the documents, or use `extends`.",
+      }),
+    ]);
+  }
+  const data = tree?.data ?? {};
+  if (!isMapping(data))
+    throw new Refusal([
+      finding(topologyRules.syntax, inFile(file, tree?.line([])), "The file must be a map of keys to values."),
+    ]);
+  const place = (path: KeyPath): Place => ({ file, line: tree?.line(path) ?? 1, path: formatPath(path) });
+  if (Number(data.version) > topologyVersion) {
+    const message = `The file is in format ${Number(data.version)}, and this Keelson reads format ${topologyVersion}.`;
+    throw new Refusal([finding(topologyRules.newerFormat, place(["version"]), message)]);
+  }
+  const isSetting = ([key]: [string, unknown]): boolean => !key.startsWith("x-") && key !== "$schema";
+  return { data: Object.fromEntries(Object.entries(data).filter(isSetting)), place };
+}
+
+export function layerOf(source: SourceFile, schema: Schema, role: Layer["role"] = "settings"): Layer {
+  const findings: Finding[] = [];
+  const data = normalise(source.data, [schema], [], (rule, path, message, fix) => {
+    findings.push(finding(rule, source.place(path), message, { fix }));
+  });
+  return { role, data: isMapping(data) ? data : {}, findings, place: source.place };
+}

@@ -1,0 +1,11 @@
+export const limits = {
+  fileBytes: 256 * 1024,
+  nesting: 32,
+  /** Counted after aliases are expanded. */
+  values: 100_000,
+  /** Entries in one map or list. */
+  entries: 1000,
+  /** Files reached through `extends`. */
+  layers: 50,
+  textLength: 16_384,
+} as const;

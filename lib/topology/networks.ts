@@ -1,0 +1,32 @@
+import ipaddr from "ipaddr.js";
+
+export function networkContains(network: string, address: string): boolean {
+  const range = ipaddr.parseCIDR(network);
+  const parsed = ipaddr.parse(address);
+  return parsed.kind() === range[0].kind() && parsed.match(range);
+}
+
+export function networksOverlap(first: string, second: string): boolean {
+  return networkContains(first, addressIn(second, 0)) || networkContains(second, addressIn(first, 0));
+}
+
+/** The address `offset` places after the start of `network`. */
+export function addressIn(network: string, offset: number): string {
+  const bytes = ipaddr.parseCIDR(network)[0].toByteArray();
+  let carry = offset;
+  for (let index = bytes.length - 1; index >= 0; index--) {
+    carry += bytes[index] ?? 0;
+    bytes[index] = carry % 256;
+    carry = Math.floor(carry / 256);
+  }
+  return ipaddr.fromByteArray(bytes).toString();
+}
+
+/** `host:port`, with brackets around an IPv6 address. */
+export function hostAndPort(host: string, port: number): string {
+  return host.includes(":") ? `[${host}]:${port}` : `${host}:${port}`;
+}
+
+export function hostOf(url: string): string {
+  return new URL(url).hostname.replace(/^\[|\]$/g, "");
+}

@@ -1,0 +1,48 @@
+import { Refusal } from "../errors.ts";
+import { finding } from "../rules/finding.ts";
+import type { Place } from "../rules/finding.ts";
+import { topologyRules } from "../rules/topology-rules.ts";
+import { formatPath, nested, parsePath } from "./key-path.ts";
+import type { KeyPath } from "./key-path.ts";
+import { layerOf } from "./layer.ts";
+import type { Layer } from "./layer.ts";
+import { schemasAt, typesOf } from "./schema-walk.ts";
+import type { Schema } from "./schema-walk.ts";
+import { parseYaml } from "./yaml-tree.ts";
+
+const place = (path: KeyPath): Place => ({ file: "--set", line: null, path: formatPath(path) });
+
+/** What typed text means at a key: text where the key takes text, a list split at commas, or else YAML. */
+export function typedValue(text: string, schemas: readonly Schema[]): unknown {
+  const types = typesOf(schemas);
+  const isFlow = /^\s*[[{]/.test(text);
+  if (types.has("array") && !isFlow)
+    return text
+      .split(",")
+      .map((item) => item.trim())
+      .filter(Boolean);
+  const takesStructure = types.has("array") || types.has("object") || types.has("record");
+  if (!types.has("unknown") && !(takesStructure && (isFlow || text.trim() === ""))) return text;
+  if (!isFlow && /[\s#]/.test(text)) return text;
+  const { trees, problems } = parseYaml(text, { keepSpelling: true });
+  return problems.length > 0 ? text : (trees[0]?.data ?? null);
+}
+
+/** One `--set path=value`. */
+export function settingLayer(setting: string, schema: Schema): Layer & { readonly path: KeyPath } {
+  const equals = setting.indexOf("=");
+  const path = parsePath(setting.slice(0, Math.max(equals, 0)));
+  if (path.includes("")) {
+    const fix = "Write it as --set consul.mode=federation. A list is replaced whole: --set 'path=[a, b]'.";
+    throw new Refusal([
+      finding(
+        topologyRules.syntax,
+        { file: "--set", line: null },
+        "A setting needs a key path, an equals sign and a value.",
+        { fix },
+      ),
+    ]);
+  }
+  const value = typedValue(setting.slice(equals + 1), schemasAt(schema, path));
+  return { ...layerOf({ data: nested(path, value), place }, schema), path };
+}
