@@ -1,0 +1,21 @@
+import type { Command } from "commander";
+import type { CheckFlags } from "../lib/commands/check.ts";
+import { withProjectFlags } from "./flags.ts";
+import { examples, report } from "./output.ts";
+import type { OutputFlags } from "./output.ts";
+
+export function addCheck(program: Command): void {
+  withProjectFlags(program.command("check").description("fail if the output is stale or conflicted; writes nothing"))
+    .option("--strict", "also fail on edited and deleted files")
+    .addHelpText(
+      "after",
+      examples({ "keelson check": "hand edits are reported", "keelson check --strict": "hand edits fail" }),
+    )
+    .action(async (flags: CheckFlags & OutputFlags) => {
+      const [{ toolkit }, { check }] = await Promise.all([
+        import("../generators/toolkit.ts"),
+        import("../lib/commands/check.ts"),
+      ]);
+      await report(await check(toolkit, process.cwd(), flags), flags);
+    });
+}

@@ -1,0 +1,28 @@
+import type { Command } from "commander";
+import type { GenerateFlags } from "../lib/commands/generate.ts";
+import { withProjectFlags } from "./flags.ts";
+import { examples, report } from "./output.ts";
+import type { OutputFlags } from "./output.ts";
+
+export function addGenerate(program: Command): void {
+  withProjectFlags(program.command("generate").description("render the topology, and merge the result with your edits"))
+    .option("--dry-run", "print the diff, and exit as the real run would")
+    .option("--force", "discard edits to generated files, and overwrite files that are in the way")
+    .option("--restore <path...>", "discard edits to these files or folders only, and bring back deleted ones")
+    .option("--adopt", "keep files that are in the way, as edits")
+    .addHelpText(
+      "after",
+      examples({
+        "keelson generate --dry-run": "see what would change",
+        "keelson generate --restore terraform/main.tf": "drop the edits to one file",
+        "keelson generate --topology t.yaml --out build": "without a project",
+      }),
+    )
+    .action(async (flags: GenerateFlags & OutputFlags) => {
+      const [{ toolkit }, { generate }] = await Promise.all([
+        import("../generators/toolkit.ts"),
+        import("../lib/commands/generate.ts"),
+      ]);
+      await report(await generate(toolkit, process.cwd(), flags), flags);
+    });
+}

@@ -1,0 +1,40 @@
+import { Option } from "commander";
+import type { Command } from "commander";
+import { jsonFlag } from "./flags.ts";
+import { examples, report } from "./output.ts";
+import type { OutputFlags } from "./output.ts";
+
+interface LintFlags extends OutputFlags {
+  readonly sarif?: boolean;
+  readonly consulChart?: string;
+}
+
+export function addLint(program: Command): void {
+  program
+    .command("lint")
+    .description("find the known failures in existing files; needs no topology")
+    .argument("<path...>", "files, folders, or - for standard input")
+    .option("--consul-chart <version>", "the chart version that Consul values are checked against")
+    .option(...jsonFlag)
+    .addOption(new Option("--sarif", "print SARIF 2.1.0").conflicts("json"))
+    .addHelpText(
+      "after",
+      examples({
+        "keelson lint .": "everything that git does not ignore",
+        "helm template site | keelson lint -": "a rendered chart",
+        "keelson lint . --sarif > keelson.sarif": "for code scanning",
+      }),
+    )
+    .action(async (paths: string[], flags: LintFlags) => {
+      const [{ generators }, { lint }] = await Promise.all([
+        import("../generators/list.ts"),
+        import("../lib/commands/lint.ts"),
+      ]);
+      const request = {
+        paths,
+        options: { consulChart: flags.consulChart },
+        sarifVersion: flags.sarif ? program.version() : undefined,
+      };
+      await report(await lint(generators, process.cwd(), request), flags);
+    });
+}

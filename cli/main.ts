@@ -1,0 +1,37 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from "commander";
+import manifest from "../package.json" with { type: "json" };
+import { addCheck } from "./check.ts";
+import { addExplain } from "./explain.ts";
+import { addGenerate } from "./generate.ts";
+import { addInit } from "./init.ts";
+import { addLint } from "./lint.ts";
+import { examples, reportFailure } from "./output.ts";
+import { addSchema } from "./schema.ts";
+
+const program = new Command("keelson")
+  .description("Describe a platform once, and get a repository that is ready to deploy.")
+  .version(manifest.version)
+  .exitOverride()
+  .configureOutput({ outputError: () => {} })
+  .addHelpText(
+    "after",
+    examples({
+      "keelson init": "answer the questions, then generate",
+      "keelson init --yes --starter platform": "start from an example, unattended",
+      "keelson generate": "after editing keelson.yaml",
+      "keelson check": "in CI: is the output up to date?",
+      "keelson lint infra/": "find known failures in existing files",
+    }),
+  );
+
+for (const add of [addInit, addGenerate, addCheck, addLint, addExplain, addSchema]) add(program);
+
+// A reader that has seen enough, such as `head`, is not a failure.
+process.stdout.on("error", (error: NodeJS.ErrnoException) =>
+  process.exit(error.code === "EPIPE" ? process.exitCode : 3),
+);
+
+program.parseAsync().catch(async (error: unknown) => {
+  if (!(error instanceof CommanderError) || error.exitCode !== 0) await reportFailure(error);
+});

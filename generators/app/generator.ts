@@ -1,0 +1,24 @@
+import type { Generator } from "../../lib/generator.ts";
+import { appChanges, checkApp } from "./checks.ts";
+import { readmeFiles, repositoryFiles } from "./files.ts";
+import { appModel } from "./model.ts";
+import type { AppModel } from "./model.ts";
+import { appQuestions } from "./questions.ts";
+import { rules } from "./rules.ts";
+import { appSchema } from "./schema.ts";
+import type { AppSection } from "./schema.ts";
+
+export const app: Generator<AppSection, AppModel> = {
+  name: "app",
+  summary: "The README and the CI pipeline",
+  schema: appSchema,
+  rules: Object.values(rules),
+  questions: appQuestions,
+  model: appModel,
+  check: checkApp,
+  changes: appChanges,
+  declare: () => ({}),
+  files: () => [],
+  overviewFiles: readmeFiles,
+  repositoryFiles,
+};

@@ -1,0 +1,91 @@
+import * as z from "zod";
+import { byName, httpsUrl, name, textLine, url, word } from "../../lib/topology/fields.ts";
+
+const cluster = z.strictObject({
+  provider: z
+    .enum(["generic", "gke", "eks", "aks"])
+    .default("generic")
+    .describe("Who runs it. A cluster that is also under `rke2` is RKE2."),
+  apiServer: httpsUrl.optional().describe("The Kubernetes API's address, as other machines reach it."),
+  nodes: z
+    .int()
+    .min(1)
+    .optional()
+    .describe("How many nodes can run workloads. RKE2 clusters are counted from their lists."),
+  loadBalancer: z
+    .enum(["external", "none"])
+    .optional()
+    .describe(
+      "Whether something, such as the cloud or MetalLB, gives LoadBalancer Services an address. Assumed, except on RKE2.",
+    ),
+  gatewayApiCrds: z
+    .boolean()
+    .optional()
+    .describe("Whether the Gateway API CRDs are there already. Assumed on GKE, and on RKE2 with Traefik."),
+  access: z
+    .strictObject({
+      context: word(/^[\w.:/@-]+$/, "a kubeconfig context's name")
+        .optional()
+        .describe("A kubeconfig context. By default, the cluster's name."),
+      exec: z
+        .strictObject({
+          command: word(/^[\w./-]+$/, "a program's name or path").describe("The credential plugin."),
+          args: z.array(textLine).default([]).describe("Its arguments."),
+          env: z
+            .record(word(/^[A-Za-z_]\w*$/, "an environment variable's name"), textLine)
+            .default({})
+            .describe("Its environment. Never a secret."),
+          apiVersion: z
+            .enum(["client.authentication.k8s.io/v1beta1", "client.authentication.k8s.io/v1"])
+            .default("client.authentication.k8s.io/v1beta1")
+            .describe("The version of the credential that it prints."),
+        })
+        .optional()
+        .describe("An exec plugin, such as gke-gcloud-auth-plugin. Needs `apiServer`."),
+      tokenVariable: word(/^[a-z][a-z0-9_]*$/, "a Terraform variable's name, in lower case with underscores")
+        .optional()
+        .describe("The name of the Terraform variable that holds a bearer token. Needs `apiServer`."),
+    })
+    .prefault({})
+    .describe("How Terraform reaches it: one of `context`, `exec` and `tokenVariable`."),
+});
+
+const nomad = z.strictObject({
+  address: url.optional().describe("Nomad's HTTP API, as Vault and Traefik reach it."),
+  namespace: word(/^[a-zA-Z0-9-]{1,128}$/, "letters, digits and hyphens")
+    .default("default")
+    .describe("The namespace that the jobs run in."),
+  region: word(/^[\w-]+$/, "letters, digits, hyphens and underscores")
+    .optional()
+    .describe("The region that the jobs run in."),
+  datacenters: z
+    .array(word(/^[\w*.-]+$/, "a datacenter's name, or *"))
+    .min(1)
+    .default(["*"])
+    .describe("The datacenters that may run the jobs."),
+  acl: z.boolean().default(false).describe("Whether Nomad has ACLs on."),
+});
+
+const ci = z.strictObject({
+  provider: z.enum(["github", "gitlab"]).describe("Where the pipeline runs."),
+  install: word(
+    /^((@[\w.-]+\/)?[\w.-]+@)?\d+\.\d+\.\d+(-[\w.]+)?$|^(git\+(https|ssh|file):\/\/|github:|gitlab:)[\w.~%/:@+-]+#[\w./+-]+$|^(https:\/\/)?[\w./][\w.~%/:@+-]*\.(tgz|tar\.gz)$/,
+    "an exact version, a git URL that ends in #ref, or a tarball",
+  )
+    .refine((text) => !/\/\/[^/]*:[^/]*@/.test(text), "It must hold no password or token.")
+    .describe("Where the pipeline gets Keelson: an exact registry version, a git URL with #ref, or a tarball."),
+});
+
+export const appSchema = z.object({
+  name: name.describe("The platform's name."),
+  environment: name.optional().describe("Goes into every name that two environments could fight over."),
+  clusters: byName(cluster)
+    .optional()
+    .describe("Kubernetes clusters. Once any is listed, here or under `rke2`, every reference to one must resolve."),
+  nomad: nomad.prefault({}).describe("The Nomad cluster that runs Boundary and Traefik."),
+  ci: ci.optional().describe("Generates a pipeline that runs `keelson check` and `keelson verify`."),
+});
+
+export type AppSection = z.infer<typeof appSchema>;
+export type ClusterSection = z.infer<typeof cluster>;
+export const defaultCluster: ClusterSection = { provider: "generic", access: {} };

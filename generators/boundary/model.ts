@@ -1,0 +1,7 @@
+export type BoundaryModel = object;
+
+declare module "../../lib/generator.ts" {
+  interface Models {
+    readonly boundary?: BoundaryModel;
+  }
+}

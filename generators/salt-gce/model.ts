@@ -1,0 +1,7 @@
+export type SaltGceModel = object;
+
+declare module "../../lib/generator.ts" {
+  interface Models {
+    readonly saltGce?: SaltGceModel;
+  }
+}

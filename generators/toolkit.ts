@@ -1,0 +1,17 @@
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import templates from "virtual:templates";
+import type { Toolkit } from "../lib/toolkit.ts";
+import { generators } from "./list.ts";
+
+// This file runs from the bundle or from source, at different depths.
+function packageAbove(folder: string): string {
+  return existsSync(join(folder, "package.json")) ? folder : packageAbove(dirname(folder));
+}
+
+export const toolkit: Toolkit = {
+  generators,
+  templates,
+  packageRoot: packageAbove(dirname(fileURLToPath(import.meta.url))),
+};

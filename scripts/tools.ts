@@ -1,0 +1,52 @@
+import { execFileSync } from "node:child_process";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { nodePackage, validatorPackages } from "../generators/app/pipeline.ts";
+
+/** A folder under .tools/ for each set of programs that cannot share one. */
+const environments: Record<string, readonly string[]> = {
+  main: [
+    ...Object.values(validatorPackages),
+    "actionlint=1.7.12",
+    "consul=1.7.3",
+    "etcd=3.4.16",
+    "go-shfmt=3.13.1",
+    "jq=1.8.1",
+    "kubernetes-client=1.34.3",
+    "kubernetes-server=1.34.3",
+    "opentofu=1.11.5",
+    "terraform-provider-google=7.33.0",
+    "terraform-provider-helm=3.1.2",
+    "terraform-provider-kubernetes=3.1.0",
+    "tflint=0.62.1",
+    "traefik=3.7.1",
+    "vault=2.0.1",
+  ],
+  helm3: ["kubernetes-helm=3.19.0"],
+  node24: [nodePackage],
+  ...(process.argv.includes("--bench") ? { copier: ["copier=9.11.1"] } : {}),
+};
+
+function install(name: string, packages: readonly string[]): void {
+  const prefix = resolve(".tools", name);
+  const receipt = join(prefix, "installed.txt");
+  if (existsSync(receipt) && readFileSync(receipt, "utf8") === packages.join("\n")) return;
+  console.log(`Installing ${packages.join(" ")} into .tools/${name}`);
+  rmSync(prefix, { recursive: true, force: true });
+  execFileSync(
+    "micromamba",
+    ["create", "--yes", "--quiet", "--prefix", prefix, "--override-channels", "-c", "conda-forge", ...packages],
+    { stdio: "inherit" },
+  );
+  writeFileSync(receipt, packages.join("\n"));
+}
+
+try {
+  for (const [name, packages] of Object.entries(environments)) install(name, packages);
+} catch (error) {
+  if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw error;
+  console.error(
+    "This needs micromamba on PATH: https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html",
+  );
+  process.exit(1);
+}

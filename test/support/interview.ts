@@ -1,0 +1,36 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect } from "vitest";
+import { parse } from "yaml";
+import { toolkit } from "../../generators/toolkit.ts";
+import { prepareInit } from "../../lib/commands/init.ts";
+import { folderWith } from "./folders.ts";
+
+/**
+ * Runs `init` with scripted answers, keyed by a fragment of the question. Any other question takes its default.
+ * A rejected answer is recorded in `rejected`, and the next of a list given as `{ tries: [...] }` is used.
+ */
+export async function interview(names, answers = {}, { cwd = folderWith(), flags = {} } = {}) {
+  const [asked, said, rejected] = [[], [], []];
+  const unused = new Set(Object.keys(answers));
+  const prompter = {
+    say: (text) => said.push(text),
+    prompt: async (prompt) => {
+      if (prompt.message === "Go through the questions again?" && asked.includes(prompt.message)) return false;
+      asked.push(prompt.message);
+      const key = Object.keys(answers).find((fragment) => prompt.message.includes(fragment));
+      unused.delete(key);
+      const fallback = prompt.default ?? (prompt.type === "select" ? prompt.choices[0].value : "");
+      for (const answer of key === undefined ? [fallback] : (answers[key].tries ?? [answers[key]])) {
+        const problem = prompt.validate?.(answer);
+        if (problem === undefined) return answer;
+        rejected.push(problem);
+      }
+      return expect.fail(`No good answer to "${prompt.message}": ${rejected.at(-1)}`);
+    },
+  };
+  const outcome = await (await prepareInit(toolkit, { cwd, names, flags, prompter }))();
+  expect([...unused], `answers to questions that were not among: ${asked.join(" | ")}`).toEqual([]);
+  const text = readFileSync(join(cwd, "keelson.yaml"), "utf8");
+  return { cwd, asked, said, rejected, outcome, text, topology: parse(text) };
+}

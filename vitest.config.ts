@@ -1,0 +1,42 @@
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vitest/config";
+import { templateModule, templateModuleId } from "./scripts/template-module.ts";
+import { ownNetworkPool } from "./test/support/own-network.ts";
+
+const templates = {
+  name: "templates",
+  resolveId: (id: string): string | undefined => (id === templateModuleId ? `\0${id}` : undefined),
+  load: (id: string): string | undefined =>
+    id === `\0${templateModuleId}` ? templateModule(fileURLToPath(new URL("templates", import.meta.url))) : undefined,
+};
+
+export default defineConfig({
+  plugins: [templates],
+  test: {
+    globalSetup: "test/support/build.ts",
+    maxWorkers: 2,
+    projects: [
+      {
+        plugins: [templates],
+        test: {
+          name: "quick",
+          include: ["test/**/*.test.ts"],
+          exclude: ["test/live/**"],
+          isolate: false,
+          testTimeout: 60_000,
+        },
+      },
+      {
+        plugins: [templates],
+        test: {
+          name: "live",
+          include: ["test/live/**/*.test.ts"],
+          pool: ownNetworkPool,
+          sequence: { groupOrder: 1 },
+          testTimeout: 240_000,
+          hookTimeout: 240_000,
+        },
+      },
+    ],
+  },
+});
