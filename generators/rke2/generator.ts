@@ -1,16 +1,17 @@
-import * as z from "zod";
 import type { Generator } from "../../lib/generator.ts";
+import { rke2Model } from "./model.ts";
 import type { Rke2Model } from "./model.ts";
+import { rke2Schema } from "./schema.ts";
+import type { Rke2Section } from "./schema.ts";
 
-// A placeholder that fixes the name, the key and the model that other generators read. It renders nothing yet.
-export const rke2: Generator<unknown, Rke2Model> = {
+export const rke2: Generator<Rke2Section, Rke2Model> = {
   name: "rke2",
   key: "rke2",
   summary: "RKE2 bootstrap scripts",
-  schema: z.record(z.string(), z.unknown()),
+  schema: rke2Schema,
   rules: [],
   questions: async () => {},
-  model: () => ({ clusters: new Map() }),
+  model: rke2Model,
   check: () => {},
   declare: () => ({}),
   files: () => [],

@@ -1,3 +1,8 @@
+import type { Context } from "../../lib/generator.ts";
+import { hostAndPort, hostOf } from "../../lib/topology/networks.ts";
+import type { AppModel } from "../app/model.ts";
+import type { ClusterSettings, Rke2Section } from "./schema.ts";
+
 /** What decides whether a workload can run on the cluster. */
 export interface Rke2Traits {
   /** Servers and agents that an ordinary pod can be scheduled on. */
@@ -10,12 +15,61 @@ export interface Rke2Traits {
   readonly clusterDomain: string;
 }
 
+export type Role = "server" | "agent";
+
+export interface Rke2Cluster {
+  readonly name: string;
+  readonly settings: ClusterSettings;
+  readonly traits: Rke2Traits;
+  readonly clusterCidrs: readonly string[];
+  /** Undefined where the topology gives none, which only a lone server can do without. */
+  readonly fixedAddress: string | undefined;
+  /** The host through which nodes join. */
+  readonly joinHost: string;
+  readonly apiServer: string;
+  /** The kubeconfig context that bring-up.sh saves. */
+  readonly context: string;
+}
+
 export interface Rke2Model {
-  readonly clusters: ReadonlyMap<string, { readonly traits: Rke2Traits }>;
+  readonly clusters: ReadonlyMap<string, Rke2Cluster>;
 }
 
 declare module "../../lib/generator.ts" {
   interface Models {
     readonly rke2?: Rke2Model;
   }
+}
+
+function schedulable(nodes: readonly string[], taints: readonly string[]): number {
+  return taints.every((taint) => taint.endsWith(":PreferNoSchedule")) ? nodes.length : 0;
+}
+
+function clusterOf(name: string, settings: ClusterSettings, app: AppModel): Rke2Cluster {
+  const { servers, agents, taints, dualStack } = settings;
+  const { apiServer, access } = app.clusters.get(name) ?? {};
+  const fixedAddress = settings.fixedAddress ?? (apiServer === undefined ? undefined : hostOf(apiServer));
+  const joinHost = fixedAddress ?? servers[0] ?? "";
+  return {
+    name,
+    settings,
+    traits: {
+      schedulableNodes: schedulable(servers, taints.servers) + schedulable(agents, taints.agents),
+      serviceLb: settings.serviceLb,
+      ingress: settings.ingress,
+      cis: settings.profile === "cis",
+      serviceCidrs: [settings.serviceCidr, ...(dualStack ? [dualStack.serviceCidr] : [])],
+      clusterDomain: settings.clusterDomain,
+    },
+    clusterCidrs: [settings.clusterCidr, ...(dualStack ? [dualStack.clusterCidr] : [])],
+    fixedAddress,
+    joinHost,
+    apiServer: apiServer ?? `https://${hostAndPort(joinHost, 6443)}`,
+    context: access?.kind === "context" ? access.context : name,
+  };
+}
+
+export function rke2Model(section: Rke2Section, { models }: Context): Rke2Model {
+  const clusters = Object.entries(section).map(([name, settings]) => clusterOf(name, settings, models.app));
+  return { clusters: new Map(clusters.map((cluster) => [cluster.name, cluster])) };
 }
