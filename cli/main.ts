@@ -6,8 +6,10 @@ import { addExplain } from "./explain.ts";
 import { addGenerate } from "./generate.ts";
 import { addInit } from "./init.ts";
 import { addLint } from "./lint.ts";
-import { examples, reportFailure } from "./output.ts";
+import { examples, reportFailure, reportInterruption } from "./output.ts";
+import { addPreset } from "./preset.ts";
 import { addSchema } from "./schema.ts";
+import { addVerify } from "./verify.ts";
 
 const program = new Command("keelson")
   .description("Describe a platform once, and get a repository that is ready to deploy.")
@@ -25,12 +27,15 @@ const program = new Command("keelson")
     }),
   );
 
-for (const add of [addInit, addGenerate, addCheck, addLint, addExplain, addSchema]) add(program);
+for (const add of [addInit, addGenerate, addCheck, addVerify, addLint, addExplain, addSchema, addPreset]) add(program);
 
 // A reader that has seen enough, such as `head`, is not a failure.
 process.stdout.on("error", (error: NodeJS.ErrnoException) =>
   process.exit(error.code === "EPIPE" ? process.exitCode : 3),
 );
+
+// Writing is synchronous, so this runs before it or after it, and the exit handlers clean up.
+process.once("SIGINT", () => void reportInterruption());
 
 program.parseAsync().catch(async (error: unknown) => {
   if (!(error instanceof CommanderError) || error.exitCode !== 0) await reportFailure(error);

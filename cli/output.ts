@@ -31,6 +31,14 @@ export async function reportFailure(error: unknown): Promise<void> {
   });
 }
 
+export async function reportInterruption(): Promise<void> {
+  // The command may have ended, and had its say, while the signal waited.
+  if (process.exitCode !== undefined) return;
+  const { Interruption } = await import("../lib/errors.ts");
+  await reportFailure(new Interruption());
+  process.exit();
+}
+
 export function examples(commands: Readonly<Record<string, string>>): string {
   const width = Math.max(...Object.keys(commands).map((command) => command.length));
   return `\nExamples:\n${Object.entries(commands)

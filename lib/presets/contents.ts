@@ -22,7 +22,7 @@ export interface PresetContents {
 
 const litter = new Set([".DS_Store", "Thumbs.db", ".gitkeep"]);
 
-function filesUnder(preset: string, folder: string, cwd: string, depth = 0): string[] {
+export function filesUnder(preset: string, folder: string, cwd: string, depth = 0): string[] {
   const path = join(preset, folder);
   if (!existsSync(path)) return [];
   if (!isInside(preset, realpathSync(path)) || depth > limits.nesting) {

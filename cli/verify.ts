@@ -1,0 +1,23 @@
+import type { Command } from "commander";
+import type { VerifyFlags } from "../lib/commands/verify.ts";
+import { withProjectFlags } from "./flags.ts";
+import { examples, report } from "./output.ts";
+import type { OutputFlags } from "./output.ts";
+
+export function addVerify(program: Command): void {
+  withProjectFlags(
+    program.command("verify").description("run helm, terraform, nomad, shellcheck and lint over a copy of the output"),
+  )
+    .option("--require-tools", "fail if a validator is not installed")
+    .addHelpText(
+      "after",
+      examples({ "keelson verify": "with what is on PATH", "keelson verify --require-tools": "in CI" }),
+    )
+    .action(async (flags: VerifyFlags & OutputFlags) => {
+      const [{ toolkit }, { verify }] = await Promise.all([
+        import("../generators/toolkit.ts"),
+        import("../lib/commands/verify.ts"),
+      ]);
+      await report(await verify(toolkit, process.cwd(), flags), flags);
+    });
+}

@@ -1,0 +1,151 @@
+import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { Refusal, refuseOnErrors, usageRefusal } from "../errors.ts";
+import { Draft } from "../interview/draft.ts";
+import { filesUnder } from "../presets/contents.ts";
+import { inherit } from "../presets/inheritance.ts";
+import { presetFileName } from "../presets/preset.ts";
+import { presetFrom } from "../presets/from-project.ts";
+import { renderProject } from "../project/outputs.ts";
+import { locateProject } from "../project/project.ts";
+import type { LocationFlags } from "../project/project.ts";
+import { jsonText } from "../render/json.ts";
+import type { Outcome } from "../report/outcome.ts";
+import { styled } from "../report/style.ts";
+import { finding, inFile } from "../rules/finding.ts";
+import { suggestion } from "../rules/nearest.ts";
+import { projectRules } from "../rules/project-rules.ts";
+import type { Toolkit } from "../toolkit.ts";
+import { parseSource } from "../topology/layer.ts";
+import { topologySchema } from "../topology/schema.ts";
+import { displayPath, readTextFile } from "../topology/text-file.ts";
+import { asWriteFailure, replaceFiles } from "../write/write.ts";
+
+export interface CreateFlags extends Pick<LocationFlags, "topology" | "env"> {
+  readonly lock?: readonly string[];
+  readonly force?: boolean;
+}
+
+export interface CopyFlags {
+  readonly preset?: string;
+  readonly force?: boolean;
+}
+
+function refuseExisting(paths: readonly string[], cwd: string): void {
+  const fix = "Move it away, or overwrite it with --force.";
+  refuseOnErrors(
+    paths
+      .filter((path) => existsSync(path))
+      .map((path) => finding(projectRules.inTheWay, inFile(displayPath(path, cwd)), "The file exists.", { fix })),
+  );
+}
+
+function write(folder: string, files: ReadonlyMap<string, string>, cwd: string, summary: string): Outcome {
+  const written = [...files.keys()].map((path) => ({
+    path,
+    status: existsSync(join(folder, path)) ? "updated" : "created",
+  }));
+  try {
+    replaceFiles(new Map([...files].map(([path, text]) => [join(folder, path), text])));
+  } catch (error) {
+    throw asWriteFailure(error, cwd);
+  }
+  const text = [
+    styled("bold", `Writing to ${folder}`),
+    ...written.map(({ path, status }) => `  ${styled("green", status.padEnd(10))} ${path}`),
+  ].join("\n");
+  return { exitCode: 0, findings: [], text, summary: `\n${summary}`, json: { out: folder, files: written } };
+}
+
+function manifestFor(folder: string): string {
+  const name =
+    basename(folder)
+      .toLowerCase()
+      .replace(/[^a-z0-9.-]+/g, "-")
+      .replace(/^[.-]+/, "") || "keelson-preset";
+  return jsonText({
+    name,
+    version: "1.0.0",
+    description: "A Keelson preset",
+    files: [presetFileName, "files", "templates"],
+  });
+}
+
+/** Turns the current project into a preset that stands alone: what the project extends is folded in. */
+export async function createPreset(
+  toolkit: Toolkit,
+  cwd: string,
+  destination: string,
+  flags: CreateFlags,
+): Promise<Outcome> {
+  const project = locateProject(cwd, flags.topology === undefined ? flags : { topology: flags.topology, out: "." });
+  const [target, second] = project.targets.filter((each) => each.isSelected);
+  if (target === undefined || second !== undefined)
+    throw usageRefusal("This project has environments.", "Name the one to start from with --env.");
+  // Rendering proves the topology sound, and that it holds no secret to pass on.
+  await renderProject(project, toolkit);
+
+  const shownAs = displayPath(target.topology, cwd);
+  const source = parseSource(readTextFile(target.topology, shownAs), shownAs);
+  const schema = topologySchema(toolkit.generators);
+  const inheritance = inherit(source, target.topology, { cwd, schema, packageRoot: toolkit.packageRoot });
+  const folder = resolve(cwd, destination);
+  const files = new Map([
+    [
+      presetFileName,
+      presetFrom(source, inheritance, { schema, generators: toolkit.generators, locks: flags.lock ?? [] }),
+    ],
+  ]);
+  for (const parent of inheritance.presets.flatMap((preset) => preset.folder ?? [])) {
+    for (const path of ["templates", "files"].flatMap((part) => filesUnder(parent, part, realpathSync(cwd))))
+      files.set(path, readTextFile(join(parent, path), path));
+  }
+  if (!existsSync(join(folder, "package.json"))) files.set("package.json", manifestFor(folder));
+  if (!flags.force)
+    refuseExisting(
+      [...files.keys()].map((path) => join(folder, path)),
+      cwd,
+    );
+  return write(
+    folder,
+    files,
+    cwd,
+    `Edit ${presetFileName}, then start a project with \`keelson init --preset ${displayPath(folder, cwd)}\`.`,
+  );
+}
+
+/** Copies a built-in template into a preset, and records which version it was. Without a name, lists them. */
+export function copyTemplate(
+  { templates, packageRoot }: Toolkit,
+  cwd: string,
+  wanted: string | undefined,
+  flags: CopyFlags,
+): Outcome {
+  const names = Object.keys(templates);
+  if (wanted === undefined) return { exitCode: 0, findings: [], text: names.join("\n"), json: { templates: names } };
+  const name = names.find((each) =>
+    [each, `templates/${each}`].some((path) => path === wanted || path === `${wanted}.hbs`),
+  );
+  if (name === undefined) throw usageRefusal(`There is no built-in template "${wanted}".`, suggestion(wanted, names));
+
+  const folder = resolve(cwd, flags.preset ?? ".");
+  const shownAs = displayPath(join(folder, presetFileName), cwd);
+  if (!existsSync(join(folder, presetFileName))) {
+    const fix = "Name a preset's folder with --preset. `keelson preset create DIR` makes one.";
+    throw new Refusal([finding(projectRules.usage, inFile(shownAs), "There is no such file.", { fix })]);
+  }
+  const path = `templates/${name}`;
+  if (!flags.force) refuseExisting([join(folder, path)], cwd);
+  const draft = new Draft(readTextFile(join(folder, presetFileName), shownAs), shownAs);
+  draft.set(["copied", name], templates[name]?.digest);
+  const files = new Map([
+    [path, readFileSync(join(packageRoot, path), "utf8")],
+    [presetFileName, draft.text],
+  ]);
+  return write(
+    folder,
+    files,
+    cwd,
+    `Edit ${path}. Projects that extend the preset render it in place of the built-in one.`,
+  );
+}
