@@ -19,7 +19,7 @@ export interface CheckFlags extends LocationFlags {
 }
 
 const isStale = (file: PlannedFile): boolean =>
-  file.base !== file.render && file.status !== "adopted" && file.status !== "orphaned";
+  file.render === undefined ? file.disk !== file.result : file.base !== file.render && file.status !== "adopted";
 const isConflicted = (file: PlannedFile): boolean => conflictLine(file.disk ?? "") !== undefined;
 const isEdited = (file: PlannedFile): boolean =>
   ["edited", "merged", "conflicted"].includes(file.status) && !isConflicted(file);
@@ -27,7 +27,7 @@ const isEdited = (file: PlannedFile): boolean =>
 function statusOf(file: PlannedFile): string {
   if (isConflicted(file)) return "conflicted";
   if (isStale(file)) return "stale";
-  return file.status === "adopted" ? "unchanged" : file.status;
+  return file.status === "adopted" || file.status === "removed" ? "unchanged" : file.status;
 }
 
 function firstDifference(first: string | undefined, second: string | undefined): number | null {

@@ -1,20 +1,37 @@
 import { isDeepStrictEqual } from "node:util";
 import { isMap, isNode, isScalar, Pair, parseDocument, YAMLMap } from "yaml";
-import type { Document } from "yaml";
+import type { Document, ToStringOptions } from "yaml";
 import { yamlNode } from "../render/yaml.ts";
 import { nested, valueAt } from "../topology/key-path.ts";
 import type { KeyPath } from "../topology/key-path.ts";
 import { parseSource } from "../topology/layer.ts";
 import type { SourceFile } from "../topology/layer.ts";
+import { parseYaml } from "../topology/yaml-tree.ts";
 
 const keyIs =
   (key: string | number) =>
   (pair: Pair): boolean =>
     isScalar(pair.key) && (pair.key.source ?? String(pair.key.value)).trim() === String(key);
 
+function layoutOf(text: string): ToStringOptions {
+  const indent = /:\n( +)[^\s#-]/.exec(text)?.[1]?.length ?? 2;
+  return { indent, indentSeq: !/^( *)[\w-]+:\n\1- /m.test(text), lineWidth: 0, doubleQuotedAsJSON: true };
+}
+
+/** `yaml` prints its own spacing. A line that differs from the user's by nothing else goes back to the user's. */
+function withOriginalLines(printed: string, original: string): string {
+  const withoutSpacing = (line: string): string => line.replace(/(?<=\S)[ \t]+/g, "");
+  const originals = new Map(original.split("\n").map((line) => [withoutSpacing(line), line]));
+  const restored = printed.replace(/^.+$/gm, (line) => originals.get(withoutSpacing(line)) ?? line);
+  const dataOf = (text: string): unknown => parseYaml(text).trees[0]?.data;
+  return restored === printed || isDeepStrictEqual(dataOf(restored), dataOf(printed)) ? restored : printed;
+}
+
 /** A topology file being edited. Its comments survive, and its text is untouched until a value changes. */
 export class Draft {
   readonly #document: Document;
+  readonly #original: string;
+  readonly #layout: ToStringOptions;
   #text: string;
   #source: SourceFile;
 
@@ -22,7 +39,8 @@ export class Draft {
     text: string,
     readonly shownAs: string,
   ) {
-    this.#text = text;
+    this.#original = this.#text = text;
+    this.#layout = layoutOf(text);
     this.#source = parseSource(text, shownAs);
     this.#document = parseDocument(text);
   }
@@ -40,9 +58,7 @@ export class Draft {
     if (isDeepStrictEqual(valueAt(this.#source.data, path), value)) return;
     if (!isMap(this.#document.contents)) this.#document.contents = new YAMLMap();
     this.#setIn(this.#document.contents as YAMLMap, path, 0, value);
-    this.#text = this.#document
-      .toString({ lineWidth: 0, doubleQuotedAsJSON: true, flowCollectionPadding: true })
-      .replace(/\[ ([^\n#]*?) \]$/gm, "[$1]");
+    this.#text = withOriginalLines(this.#document.toString(this.#layout), this.#original);
     this.#source = parseSource(this.#text, this.shownAs);
   }
 

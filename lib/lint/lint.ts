@@ -35,7 +35,10 @@ function isSilenced(rule: Rule, text: string, line: number): boolean {
 
 /** Helm, Jinja, ERB, nomad-pack and Terraform templates are not YAML or HCL until they are rendered. */
 function isTemplate(text: string, isYaml: boolean): boolean {
-  if (!isYaml) return /^\s*(\{\{|\{%|\[\[-? |<%|%\{)|=\s*(\{\{|\[\[-? |<%|\$\{)/m.test(text);
+  if (!isYaml)
+    return /^\s*(\{\{|\{%|<%|%\{|\$\{)|=\s*(\{\{|<%|\$\{)|\[\[-? ?(\.|(template|var|meta|if|range) )|^[^"\n]*\{\{/m.test(
+      text,
+    );
   return /^\s*(- )*(\{\{|\{%|<%|%\{|\$\{)|^[^#"'\n]*:\s+[^"'|>#\s]*(?<!\$)\{\{|<%/m.test(text);
 }
 

@@ -1,8 +1,8 @@
 export const limits = {
   fileBytes: 256 * 1024,
   nesting: 32,
-  /** Counted after aliases are expanded. */
-  values: 100_000,
+  /** Counted after aliases are expanded. Lines, commas and brackets together have the same bound. */
+  values: 40_000,
   /** Entries in one map or list. */
   entries: 1000,
   /** Files reached through `extends`. */

@@ -184,6 +184,11 @@ function describe(error: YAMLError, lineText: string): Omit<SyntaxProblem, "line
 
 /** Parses YAML or JSON. With `keepSpelling`, a number that would print differently becomes a SpeltNumber. */
 export function parseYaml(text: string, { keepSpelling = false }: { keepSpelling?: boolean } = {}): Parsed {
+  // Parsing takes time by the value, so a count of their separators comes first.
+  if ((text.match(/[\n,[{]|[-?] /g)?.length ?? 0) > limits.values) {
+    const message = `It has more than ${limits.values} lines, commas and brackets.`;
+    return { trees: [], problems: [{ line: 1, kind: "limit", message }] };
+  }
   const lineCounter = new LineCounter();
   const lineAt = (offset: number): number => Math.max(1, lineCounter.linePos(offset).line);
   const documents = parseAllDocuments(text, {

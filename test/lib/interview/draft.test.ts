@@ -1,0 +1,34 @@
+import { expect, it } from "vitest";
+import { parse } from "yaml";
+import { Draft } from "../../../lib/interview/draft.ts";
+
+function edited(text, path, value) {
+  const draft = new Draft(text, "keelson.yaml");
+  draft.set(path, value);
+  return draft.text;
+}
+
+it("changes one value and keeps every other line as it was written", () => {
+  const text =
+    "# Ours\nname:   acme   # short\n\nnomad:\n    datacenters: [a,b] # both\n    region: eu # nearest\n    tags: {a: 1}\n";
+
+  expect(edited(text, ["nomad", "region"], "us")).toBe(text.replace("eu", "us"));
+});
+
+it("fills in an empty section", () => {
+  expect(edited("a:\nb: {}\n", ["a", "x"], "yes")).toBe('a:\n  x: "yes"\nb: {}\n');
+  expect(edited("a:\nb: {}\n", ["b", "x", "z"], 1)).toBe("a:\nb:\n  x:\n    z: 1\n");
+});
+
+it("changes a value behind an alias or a merge key in that place alone", () => {
+  const text = "x-base: &base\n  inner: { a: 1, b: 2 }\none: *base\ntwo:\n  <<: *base\n";
+  const read = (path) => parse(edited(text, path, 5), { merge: true });
+
+  expect(read(["one", "inner", "a"])).toMatchObject({ one: { inner: { a: 5, b: 2 } }, two: { inner: { a: 1, b: 2 } } });
+  expect(read(["two", "inner", "a"])).toMatchObject({ one: { inner: { a: 1, b: 2 } }, two: { inner: { a: 5, b: 2 } } });
+});
+
+it("removes a key, and adds nothing when there is none to remove", () => {
+  expect(edited("a: 1\nb: 2\n", ["a"], undefined)).toBe("b: 2\n");
+  expect(edited("a:   1\n", ["b", "c"], undefined)).toBe("a:   1\n");
+});
