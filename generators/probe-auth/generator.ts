@@ -1,17 +1,24 @@
-import * as z from "zod";
 import type { Generator } from "../../lib/generator.ts";
+import { checkProbeAuth, probeAuthChanges } from "./checks.ts";
+import { declareProbeAuth } from "./declaration.ts";
+import { probeAuthFiles } from "./files.ts";
+import { probeAuthModel } from "./model.ts";
 import type { ProbeAuthModel } from "./model.ts";
+import { probeAuthQuestions } from "./questions.ts";
+import { rules } from "./rules.ts";
+import { probeAuthSchema } from "./schema.ts";
+import type { ProbeAuthSection } from "./schema.ts";
 
-// A placeholder that fixes the name, the key and the model that other generators read. It renders nothing yet.
-export const probeAuth: Generator<unknown, ProbeAuthModel> = {
+export const probeAuth: Generator<ProbeAuthSection, ProbeAuthModel> = {
   name: "probe-auth",
   key: "probeAuth",
   summary: "A Helm chart whose probes get past basic auth",
-  schema: z.record(z.string(), z.unknown()),
-  rules: [],
-  questions: async () => {},
-  model: () => ({ installs: [] }),
-  check: () => {},
-  declare: () => ({}),
-  files: () => [],
+  schema: probeAuthSchema,
+  rules: Object.values(rules),
+  questions: probeAuthQuestions,
+  model: probeAuthModel,
+  check: checkProbeAuth,
+  changes: probeAuthChanges,
+  declare: declareProbeAuth,
+  files: probeAuthFiles,
 };
