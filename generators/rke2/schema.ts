@@ -40,9 +40,10 @@ const mirror = z.strictObject({
   login: z
     .strictObject({
       username: textLine.min(1).describe("The user's name."),
-      passwordVariable: word(/^[A-Z][A-Z0-9]*(_[A-Z0-9]+)+$/, "a variable's name such as MIRROR_PASSWORD").describe(
-        "The name of the environment variable from which the scripts take the password.",
-      ),
+      passwordVariable: word(
+        /^(?!RKE2_|BASH_)[A-Z][A-Z0-9]*(_[A-Z0-9]+)+$/,
+        "a variable's name such as MIRROR_PASSWORD, not starting with RKE2_",
+      ).describe("The name of the environment variable from which the scripts take the password."),
     })
     .optional()
     .describe("How to log in to the mirrors."),
@@ -57,7 +58,7 @@ const snapshots = z.strictObject({
   s3Secret: name.optional().describe("The name of a Secret in kube-system that says which S3 bucket gets a copy."),
 });
 
-export const version = word(/^v1\.[1-9]\d*\.\d+\+rke2r\d+$/, "a release such as v1.35.7+rke2r1");
+const version = word(/^v1\.[1-9]\d{0,2}\.\d{1,3}\+rke2r\d{1,2}$/, "a release such as v1.35.7+rke2r1");
 
 const cluster = z.strictObject({
   version: version.default("v1.35.7+rke2r1").describe("The RKE2 release, from 1.30 on."),
@@ -70,6 +71,7 @@ const cluster = z.strictObject({
     ),
   tlsSans: z.array(host).default([]).describe("Further names for the API server's certificate."),
   cni: z.enum(["canal", "calico", "cilium", "flannel", "none"]).default("canal").describe("The network plugin."),
+  multus: z.boolean().default(false).describe("Whether Multus gives pods further interfaces."),
   ingress: z
     .enum(["traefik", "ingress-nginx", "none"])
     .default("traefik")
@@ -89,7 +91,7 @@ const cluster = z.strictObject({
     .enum(["none", "cis", "etcd"])
     .default("none")
     .describe("`cis` hardens the nodes and enforces restricted Pod Security. `etcd` only gives etcd its own user."),
-  selinux: z.boolean().default(false).describe("Whether containerd uses SELinux."),
+  selinux: z.boolean().default(false).describe("Has containerd use SELinux. An RPM install does so anyway."),
   labels: z
     .strictObject({ servers: labels.describe("For each server."), agents: labels.describe("For each agent.") })
     .prefault({})
@@ -120,6 +122,10 @@ const cluster = z.strictObject({
       artifactPath: absolutePath
         .default("/opt/rke2-artifacts")
         .describe("The folder on every node that holds the installer, the release and its images."),
+      images: z
+        .enum(["archives", "registry"])
+        .default("archives")
+        .describe("Whether the images come from archives in that folder, or from a registry such as a mirror."),
     })
     .optional()
     .describe("Installs from files on the node, and downloads nothing."),
