@@ -26,6 +26,8 @@ function strict(value: unknown): unknown {
   if (typeof value !== "object" || value === null) return value;
   return new Proxy(value, {
     get(target, key) {
+      // To resolve ../, Handlebars compares contexts loosely, and a map or list must equal no text.
+      if (key === Symbol.toPrimitive) return () => NaN;
       if (typeof key === "symbol" || key === "toJSON" || (Array.isArray(target) && key in Array.prototype))
         return Reflect.get(target, key);
       if (!Object.hasOwn(target, key))

@@ -33,6 +33,12 @@ it("does not add adjacent numbers", () => {
   expect(run("a.txt.hbs", "{{a}}{{b}}", { a: 1, b: 2 })).toBe("12");
 });
 
+it("reaches an outer name from inside a list of text", () => {
+  expect(run("a.txt.hbs", "{{#each items}}{{../name}}{{this}}{{/each}}", { name: "n", items: ["a", "b"] })).toBe(
+    "nanb",
+  );
+});
+
 it("aligns HCL as fmt does, and leaves heredocs alone", () => {
   const written =
     'a {\n\n  b = 1\n  long = "${x("}")}"\n  data = <<EOT\n x = 1\n\n\n yy = 2\nEOT\n  to = 2\n  list = [\n  ]\n\n\n}\n';
