@@ -1,27 +1,25 @@
-import * as z from "zod";
 import type { Generator } from "../../lib/generator.ts";
+import { consulChanges } from "./changes.ts";
+import { checkConsul } from "./checks.ts";
+import { declareConsul } from "./declaration.ts";
+import { consulFiles } from "./files.ts";
+import { consulModel } from "./model.ts";
 import type { ConsulModel } from "./model.ts";
+import { consulQuestions } from "./questions.ts";
+import { rules } from "./rules.ts";
+import { consulSchema } from "./schema.ts";
+import type { ConsulSection } from "./schema.ts";
 
-// A placeholder that fixes the name, the key and the model that other generators read. It renders nothing yet.
-export const consul: Generator<unknown, ConsulModel> = {
+export const consul: Generator<ConsulSection, ConsulModel> = {
   name: "consul",
   key: "consul",
   summary: "Consul on Kubernetes: Helm values and config entries",
-  schema: z.record(z.string(), z.unknown()),
-  rules: [],
-  questions: async () => {},
-  model: () => ({
-    rollout: {
-      mode: "single",
-      name: "consul",
-      namespace: "consul",
-      chartVersion: "2.0.3",
-      datacenters: [],
-      federation: undefined,
-      peerings: [],
-    },
-  }),
-  check: () => {},
-  declare: () => ({}),
-  files: () => [],
+  schema: consulSchema,
+  rules: Object.values(rules),
+  questions: consulQuestions,
+  model: consulModel,
+  check: checkConsul,
+  changes: consulChanges,
+  declare: declareConsul,
+  files: consulFiles,
 };

@@ -1,0 +1,107 @@
+import { rules } from "./rules.ts";
+import type { ValueReader } from "./value-reader.ts";
+
+const datadog = "global.metrics.datadog";
+
+/** With the first key on, the chart fails unless each of the others is. */
+const needs = [
+  ["global.federation.enabled", "global.tls.enabled", "meshGateway.enabled"],
+  ["global.federation.createFederationSecret", "global.federation.enabled"],
+  ["global.acls.createReplicationToken", "global.acls.manageSystemACLs"],
+  ["global.peering.enabled", "global.tls.enabled", "meshGateway.enabled", "connectInject.enabled"],
+  ["global.adminPartitions.enabled", "global.enableConsulNamespaces"],
+  ["meshGateway.enabled", "connectInject.enabled"],
+  ["connectInject.cni.enabled", "connectInject.enabled"],
+  ["server.serverCert.secretName", "global.tls.caCert.secretName"],
+  ["server.auditLogs.enabled", "global.acls.manageSystemACLs"],
+  [`${datadog}.enabled`, "global.metrics.enabled", "global.metrics.enableAgentMetrics"],
+  [`${datadog}.otlp.enabled`, "telemetryCollector.enabled"],
+] as const;
+
+const exclusive = [
+  ["global.federation.enabled", "global.adminPartitions.enabled"],
+  ["global.gossipEncryption.secretName", "global.gossipEncryption.autoGenerate"],
+  [`${datadog}.dogstatsd.enabled`, `${datadog}.openMetricsPrometheus.enabled`],
+] as const;
+
+const secretReferences = [
+  "global.gossipEncryption",
+  "global.acls.replicationToken",
+  "global.acls.bootstrapToken",
+  "global.enterpriseLicense",
+];
+
+/** Text that the chart refuses to find in `server.extraConfig`, and the value to use in its place. */
+const ownedConfig = [
+  ["enable_debug", "server.enableAgentDebug"],
+  ["disable_hostname", "global.metrics.disableAgentHostName"],
+  ["enable_host_metrics", "global.metrics.enableHostMetrics"],
+  ["prefix_filter", "global.metrics.prefixFilter"],
+  ["dogstatsd_addr", `${datadog}.dogstatsd.dogstatsdAddr`, `${datadog}.dogstatsd.enabled`],
+  ["dogstatsd_tags", `${datadog}.dogstatsd.dogstatsdTags`, `${datadog}.dogstatsd.enabled`],
+] as const;
+
+function need(values: ValueReader, key: string, needed: string, ...conditions: string[]): void {
+  if (![key, ...conditions].every((path) => values.isOn(path)) || values.isOn(needed)) return;
+  values.flag(rules.chartRefuses, [key, needed], `${[key, ...conditions].join(" with ")} needs ${needed}.`, {
+    fix: `Set ${needed}, or remove ${key}.`,
+  });
+}
+
+function gatewayRefusals(values: ValueReader): void {
+  const source = "meshGateway.wanAddress.source";
+  const lacks = (key: string, needed: string): void => {
+    if (values.isOn(needed)) return;
+    values.flag(rules.chartRefuses, [key, needed], `This ${key} needs ${needed}.`, { fix: `Set ${needed}.` });
+  };
+  if (values.get(source) === "Static") lacks(source, "meshGateway.wanAddress.static");
+  if (values.get(source) === "Service" && values.get("meshGateway.service.type") === "NodePort")
+    lacks("meshGateway.service.type", "meshGateway.service.nodePort");
+  const name = "meshGateway.consulServiceName";
+  if (values.isOn("global.acls.manageSystemACLs") && !["", "mesh-gateway"].includes(values.text(name)))
+    values.flag(rules.chartRefuses, [name], `${name} cannot change under managed ACLs.`, { fix: "Remove it." });
+}
+
+function serverRefusals(values: ValueReader): void {
+  const mode = "server.limits.requestLimits.mode";
+  if (!["", "disabled", "permissive", "enforce"].includes(values.text(mode)))
+    values.flag(rules.chartRefuses, [mode], `${mode} is not a mode.`, { fix: "Use disabled, permissive or enforce." });
+  if (values.isOn("externalServers.enabled")) {
+    const switches = [
+      "externalServers.enabled",
+      values.get("server.enabled") === true ? "server.enabled" : "global.enabled",
+    ];
+    values.flag(rules.chartRefuses, switches, "The chart's own servers and external ones are both on.", {
+      fix: "Set server.enabled to false, or remove externalServers.",
+    });
+  }
+  for (const [text, instead, when] of ownedConfig) {
+    if (values.text("server.extraConfig").includes(text) && (when === undefined || values.isOn(when)))
+      values.flag(rules.chartRefuses, ["server.extraConfig"], `server.extraConfig holds ${text}.`, {
+        fix: `Use ${instead}.`,
+      });
+  }
+}
+
+/** The combinations on which the chart's templates call `fail`. */
+export function chartRefusals(values: ValueReader): void {
+  for (const [key, ...needed] of needs) for (const other of needed) need(values, key, other);
+  need(
+    values,
+    "global.federation.createFederationSecret",
+    "global.acls.createReplicationToken",
+    "global.acls.manageSystemACLs",
+  );
+  for (const reference of secretReferences) {
+    need(values, `${reference}.secretName`, `${reference}.secretKey`);
+    need(values, `${reference}.secretKey`, `${reference}.secretName`);
+  }
+  for (const pair of exclusive) {
+    if (pair.every((path) => values.isOn(path)))
+      values.flag(rules.chartRefuses, pair, `${pair.join(" and ")} exclude each other.`, {
+        fix: "Turn one of them off.",
+      });
+  }
+  if (values.isOn("meshGateway.enabled")) gatewayRefusals(values);
+  if (values.isOnOr("server.enabled", "global.enabled")) serverRefusals(values);
+}

@@ -1,0 +1,215 @@
+import type { Context } from "../../lib/generator.ts";
+import type {
+  Claim,
+  Declaration,
+  DiagramEdge,
+  DiagramNode,
+  OpenPort,
+  Prerequisite,
+  SecretToCreate,
+} from "../../lib/models/declaration.ts";
+import { shellWord } from "../../lib/render/quote/shell.ts";
+import { isIpAddress } from "../../lib/topology/fields.ts";
+import { hostAndPort } from "../../lib/topology/networks.ts";
+import { consulSteps, kubectl } from "./commands.ts";
+import { setting } from "./model.ts";
+import type { ConsulModel, Datacenter } from "./model.ts";
+import { scriptsOf } from "./scripts.ts";
+import { usesExternalDns } from "./values.ts";
+
+function gatewayPrerequisites(datacenter: Datacenter): Prerequisite[] {
+  const { cluster, gateway, rke2, name } = datacenter;
+  const needsController =
+    setting(datacenter, "meshGateway.service.type") === "LoadBalancer" &&
+    cluster.provider !== "gke" &&
+    !rke2?.serviceLb;
+  const controller = {
+    what: `Something on \`${cluster.name}\`, such as its cloud or MetalLB, that gives LoadBalancer Services an address.`,
+    check: `${kubectl(datacenter)} get services --all-namespaces --field-selector spec.type=LoadBalancer`,
+  };
+  const maker = usesExternalDns(datacenter) ? "external-dns makes it, if the cluster runs that; otherwise add" : "Add";
+  const record = (host: string): Prerequisite => ({
+    what: `A DNS record for \`${host}\` that leads to the mesh gateways of \`${name}\`. ${maker} it as soon as their Service has an address.`,
+    check: `dig +short ${host}`,
+  });
+  return [
+    ...(needsController ? [controller] : []),
+    ...(gateway?.host === undefined || isIpAddress(gateway.host) ? [] : [record(gateway.host)]),
+  ];
+}
+
+function datadogPrerequisites({ section }: ConsulModel, datacenter: Datacenter): Prerequisite[] {
+  if (section.datadog === "none") return [];
+  const needs =
+    section.datadog === "checks"
+      ? `It must be able to read Kubernetes Secrets as \`ENC[k8s_secret@…]\`, and have copies of \`${section.name}-server-cert\` and the CA's certificate under \`/etc/datadog-agent/conf.d/consul.d/\`, in \`certs\` and \`ca\`.`
+      : "Its DogStatsD socket must be at `/var/run/datadog/dsd.socket` on every node.";
+  return [
+    {
+      what: `Datadog's agent on \`${datacenter.cluster.name}\`, in the namespace \`datadog\`. ${needs}`,
+      check: `${kubectl(datacenter)} --namespace datadog get daemonsets`,
+    },
+  ];
+}
+
+function prerequisitesOf(model: ConsulModel, datacenter: Datacenter): Prerequisite[] {
+  const { cluster, context, hasGatewayApiCrds, workloads } = datacenter;
+  const [servers, storageClass] = [setting(datacenter, "server.replicas"), setting(datacenter, "server.storageClass")];
+  const nodes = {
+    what: `The cluster \`${cluster.name}\` as the kubeconfig context \`${context}\`, with ${servers === 1 ? "a node" : `${String(servers)} nodes`} for Consul's servers.`,
+    check: `${kubectl(datacenter)} get nodes`,
+  };
+  return [
+    ...(datacenter.rke2 === undefined ? [nodes] : []),
+    {
+      what: `${storageClass ? `The StorageClass \`${String(storageClass)}\`` : "A default StorageClass"} on \`${cluster.name}\`.`,
+      check: `${kubectl(datacenter)} get storageclass${storageClass ? ` ${shellWord(storageClass)}` : ""}`,
+    },
+    {
+      what: hasGatewayApiCrds
+        ? `The Gateway API CRDs on \`${cluster.name}\`. If it has none, set its \`gatewayApiCrds\` to false.`
+        : `No Gateway API CRDs on \`${cluster.name}\`, since Consul brings them. If it has some, set its \`gatewayApiCrds\` to true.`,
+      check: `${kubectl(datacenter)} get crd gateways.gateway.networking.k8s.io${hasGatewayApiCrds ? "" : " --ignore-not-found"}`,
+    },
+    ...gatewayPrerequisites(datacenter),
+    ...datadogPrerequisites(model, datacenter),
+    ...workloads
+      .filter((workload) => workload.section.image === undefined)
+      .map(({ name, namespace }) => ({
+        what: `Your Deployment \`${name}\` on \`${cluster.name}\`, in the namespace \`${namespace}\`, by the time its patch is applied.`,
+        check: `${kubectl(datacenter)} --namespace ${namespace} get deployment ${name}`,
+      })),
+  ];
+}
+
+function portsOf({ section, rollout }: ConsulModel, { name, gateway, role, apiServer }: Datacenter): OpenPort[] {
+  if (gateway === undefined) return [];
+  const toGateway = {
+    from: "The other Consul datacenters' pods",
+    to: `The mesh gateways of \`${name}\`${gateway.host === undefined ? "" : `, at \`${gateway.host}\``}`,
+    port: `${gateway.port}/tcp`,
+    purpose: `Consul's ${section.mode} and calls between datacenters`,
+  };
+  if (role !== "secondary" || apiServer === undefined) return [toGateway];
+  const { hostname, port } = new URL(apiServer);
+  return [
+    toGateway,
+    {
+      from: `The Consul servers of \`${rollout.federation?.primary}\``,
+      to: `The Kubernetes API at \`${hostname}\``,
+      port: `${port || 443}/tcp`,
+      purpose: `Checking the logins of Consul's pods in \`${name}\``,
+    },
+  ];
+}
+
+/** Secrets that a pass-through names. The chart makes the others. */
+function secretsOf({ rollout }: ConsulModel, datacenter: Datacenter): SecretToCreate[] {
+  const references = [
+    "global.gossipEncryption",
+    "global.tls.caCert",
+    "global.tls.caKey",
+    "global.enterpriseLicense",
+    "server.serverCert",
+    "server.snapshotAgent.configSecret",
+  ];
+  return references.flatMap((path) => {
+    const name = setting(datacenter, `${path}.secretName`);
+    if (typeof name !== "string" || name === "" || name === rollout.federation?.secret) return [];
+    return [
+      {
+        name,
+        where: `The namespace \`${rollout.namespace}\` on \`${datacenter.cluster.name}\``,
+        purpose: `Consul's \`${path}\``,
+      },
+    ];
+  });
+}
+
+const serversId = (datacenter: string): string => `consul-${datacenter}`;
+const serviceId = (datacenter: string, service: string): string => `consul-${datacenter}/${service}`;
+
+function nodesOf(datacenter: Datacenter): DiagramNode[] {
+  const { name, role, cluster, workloads } = datacenter;
+  const group = `Cluster ${cluster.name}`;
+  return [
+    { id: serversId(name), label: `Consul ${name}${role === "standalone" ? "" : ` (${role})`}`, group },
+    ...workloads.map((workload) => ({ id: serviceId(name, workload.name), label: workload.name, group })),
+  ];
+}
+
+function edgesOf({ datacenters, rollout }: ConsulModel): DiagramEdge[] {
+  const secondaries = datacenters.filter((datacenter) => datacenter.role === "secondary");
+  return [
+    ...secondaries.map(({ name }) => ({
+      from: serversId(name),
+      to: serversId(rollout.federation?.primary ?? ""),
+      label: "federation",
+    })),
+    ...rollout.peerings.map(({ acceptor, dialer }) => ({
+      from: serversId(dialer),
+      to: serversId(acceptor),
+      label: "peering",
+    })),
+    ...datacenters.flatMap(({ workloads }) =>
+      workloads.flatMap(({ name, datacenter, calls }) =>
+        calls.map((call) => ({
+          from: serviceId(datacenter, name),
+          to: serviceId(call.datacenter, call.service),
+          label: `port ${call.localPort}`,
+        })),
+      ),
+    ),
+  ];
+}
+
+/** The chart's CRDs and webhooks are cluster-wide, so no choice of names lets two environments share a cluster. */
+function claimsOf({ name, apiServer, gateway }: Datacenter): Claim[] {
+  const path = ["consul", "datacenters", name];
+  return [
+    ...(apiServer === undefined ? [] : [{ resource: `Consul on the cluster at ${apiServer}`, path }]),
+    ...(gateway?.host === undefined
+      ? []
+      : [
+          {
+            resource: `the mesh gateway address ${hostAndPort(gateway.host, gateway.port)}`,
+            path: [...path, "gatewayHost"],
+          },
+        ]),
+  ];
+}
+
+export function declareConsul(model: ConsulModel, { models }: Pick<Context, "models">): Declaration {
+  const { datacenters } = model;
+  const hasTerraform = models.terraform !== undefined;
+  const charts = datacenters.flatMap((each) =>
+    [each.configChart, each.acceptorChart, each.dialerChart].flatMap((chart) => chart ?? []),
+  );
+  const scripts = scriptsOf(model, hasTerraform).map(({ name }) => `consul/${name}`);
+  return {
+    prerequisites: [
+      {
+        what: "`kubectl`, `jq` and `curl`, for Consul's scripts.",
+        check: "kubectl version --client && jq --version && curl --version",
+      },
+      ...(hasTerraform ? [] : [{ what: "Helm 3 or 4.", check: "helm version" }]),
+      ...datacenters.flatMap((datacenter) => prerequisitesOf(model, datacenter)),
+    ],
+    ports: datacenters.flatMap((datacenter) => portsOf(model, datacenter)),
+    secrets: datacenters.flatMap((datacenter) => secretsOf(model, datacenter)),
+    steps: consulSteps(model, hasTerraform).map(({ stage, title, commands }) => ({
+      stage,
+      title,
+      commands,
+      readme: "consul/README.md",
+    })),
+    validators: [
+      ...charts.map((chart) => ({ tool: "helm" as const, subject: chart, runs: [["lint", "--strict", chart]] })),
+      ...scripts.map((script) => ({ tool: "shellcheck" as const, subject: script, runs: [[script]] })),
+    ],
+    nodes: datacenters.flatMap(nodesOf),
+    edges: edgesOf(model),
+    claims: datacenters.flatMap(claimsOf),
+    unformatted: charts.map((chart) => `${chart}/templates`),
+  };
+}

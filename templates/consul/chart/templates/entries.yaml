@@ -1,0 +1,17 @@
+{{- range .Values.entries }}
+---
+apiVersion: consul.hashicorp.com/v1alpha1
+kind: {{ required "Every entry needs a kind" .kind }}
+metadata:
+  name: {{ required "Every entry needs a name" .name | quote }}
+  namespace: {{ $.Release.Namespace | quote }}
+  labels:
+    app.kubernetes.io/instance: {{ $.Release.Name | quote }}
+    app.kubernetes.io/managed-by: {{ $.Release.Service }}
+  {{- with .annotations }}
+  annotations:
+    {{- toYaml . | nindent 4 }}
+  {{- end }}
+spec:
+  {{- required "Every entry needs a spec" .spec | toYaml | nindent 2 }}
+{{- end }}
