@@ -1,17 +1,26 @@
-import * as z from "zod";
 import type { Generator } from "../../lib/generator.ts";
+import { saltGceChanges } from "./changes.ts";
+import { checkSaltGce } from "./checks.ts";
+import { declareSaltGce } from "./declaration.ts";
+import { saltGceFiles } from "./files.ts";
+import { saltGceModel } from "./model.ts";
 import type { SaltGceModel } from "./model.ts";
+import { saltGceQuestions } from "./questions.ts";
+import { rules } from "./rules.ts";
+import { saltGceSchema } from "./schema.ts";
+import type { SaltGceSection } from "./schema.ts";
 
-// A placeholder that fixes the name, the key and the model that other generators read. It renders nothing yet.
-export const saltGce: Generator<unknown, SaltGceModel> = {
+export const saltGce: Generator<SaltGceSection, SaltGceModel> = {
   name: "salt-gce",
   key: "saltGce",
   summary: "A Salt master and salt-cloud on Compute Engine",
-  schema: z.record(z.string(), z.unknown()),
-  rules: [],
-  questions: async () => {},
-  model: () => ({}),
-  check: () => {},
-  declare: () => ({}),
-  files: () => [],
+  schema: saltGceSchema,
+  rules: Object.values(rules),
+  questions: saltGceQuestions,
+  model: saltGceModel,
+  check: checkSaltGce,
+  changes: saltGceChanges,
+  declare: declareSaltGce,
+  files: saltGceFiles,
+  lint: () => import("./lint.ts"),
 };

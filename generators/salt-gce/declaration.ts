@@ -1,0 +1,127 @@
+import type { Context } from "../../lib/generator.ts";
+import type { Claim, Declaration, Prerequisite, Step } from "../../lib/models/declaration.ts";
+import { shellWord } from "../../lib/render/quote/shell.ts";
+import type { Backend } from "../terraform/model.ts";
+import { commandsFor } from "./commands.ts";
+import type { SaltGceModel } from "./model.ts";
+import { supportEnds } from "./releases.ts";
+
+const readme = "salt-gce/README.md";
+const inModule = "-chdir=salt-gce/terraform";
+const scripts = ["startup.sh", "preflight.sh", "cloud.deploy.d/install-minion.sh"].map((path) => `salt-gce/${path}`);
+
+function staticAddresses({ groups, config }: SaltGceModel): string[] {
+  return groups
+    .map((group) => String(group.config["external_ip"] ?? config["external_ip"] ?? "None"))
+    .filter((address) => !/^(none|ephemeral)$/i.test(address));
+}
+
+function prerequisitesOf(model: SaltGceModel): Prerequisite[] {
+  const { project, region, network } = model;
+  const inRegion = `--project ${project} --region ${region}`;
+  const subnet = {
+    what: `The subnet \`${network.subnetwork}\` of the network \`${network.name}\`, in ${region}.`,
+    check: `gcloud compute networks subnets describe ${network.subnetwork} ${inRegion}`,
+  };
+  const wayOut = {
+    what: `Cloud NAT or another way out of \`${network.subnetwork}\`, since the machines download Salt and have no public address.`,
+    check: `gcloud compute routers list --project ${project} --regions ${region} --format 'table(name, network, nats[].name)'`,
+  };
+  return [
+    {
+      what: `The Google Cloud project \`${project}\`, with billing on. The Salt master can delete any VM in it.`,
+      check: `gcloud billing projects describe ${project}`,
+    },
+    {
+      what: `Google credentials for Terraform that can create networks, instances, service accounts and role grants in \`${project}\`.`,
+      check: "gcloud auth application-default print-access-token >/dev/null",
+    },
+    {
+      what: `No organisation policy that requires OS Login in \`${project}\`: salt-cloud logs in with a key from instance metadata.`,
+      check: `gcloud resource-manager org-policies describe compute.requireOsLogin --project ${project} --effective`,
+    },
+    ...(network.cidr === undefined ? [subnet] : []),
+    ...(network.createsNat ? [] : [wayOut]),
+    ...staticAddresses(model).map((address) => ({
+      what: `The static address \`${address}\`, which the Salt master may use and may not create.`,
+      check: `gcloud compute addresses describe ${shellWord(address)} ${inRegion}`,
+    })),
+  ];
+}
+
+function stepsOf(model: SaltGceModel): Step[] {
+  const { enableApis, logIn, preflight, create, ping } = commandsFor(model);
+  const onMaster = (command: string): string => `${logIn} --command "${command}"`;
+  return [
+    {
+      stage: "machines",
+      title: `Create the Salt master (Salt 3006, which gets security fixes until ${supportEnds})`,
+      commands: [enableApis, `terraform ${inModule} init`, `terraform ${inModule} apply`],
+      readme,
+    },
+    {
+      stage: "machines",
+      title: "Create the Salt minions, once the master's startup script has finished",
+      commands: [onMaster(`${preflight} && ${create} --assume-yes`)],
+      readme,
+    },
+    { stage: "confirm", title: "See that every Salt minion answers", commands: [onMaster(ping)], readme },
+  ];
+}
+
+function claimsOf(model: SaltGceModel, backend: Backend | undefined): Claim[] {
+  const { project, region, network, master, groups, stem } = model;
+  const claim = (what: string, ...path: string[]): Claim => ({
+    resource: `${what} in the Google Cloud project ${project}`,
+    path: ["saltGce", ...path],
+  });
+  const subnet = `the subnet ${network.subnetwork} of ${region}`;
+  return [
+    // The service accounts and the custom role are named like the master, and the firewall rules like the network.
+    claim(`the instance and service account ${master.name}`, "prefix"),
+    claim(`the network, router and firewall names that start with ${stem}`, "prefix"),
+    ...(network.createsNat ? [claim(`Cloud NAT for ${subnet}`, "network")] : []),
+    ...(master.address ? [claim(`the address ${master.address} in ${subnet}`, "master", "address")] : []),
+    // salt-cloud looks for a name in every zone.
+    ...groups.map((group) => claim(`the instance ${group.stem}-1`, "minions", group.name)),
+    ...(backend ? [{ resource: backend.location, path: ["terraform", "backend"] }] : []),
+  ];
+}
+
+export function declareSaltGce(model: SaltGceModel, { models }: Pick<Context, "models">): Declaration {
+  const box = `Google Cloud project ${model.project}`;
+  const [master, minions] = ["Salt master", "Salt minions"];
+  const byTerraform = "Terraform opens it.";
+  return {
+    prerequisites: prerequisitesOf(model),
+    ports: [
+      { from: minions, to: master, port: "4505-4506/tcp", purpose: `Jobs and their results. ${byTerraform}` },
+      { from: master, to: minions, port: "22/tcp", purpose: `salt-cloud installs Salt. ${byTerraform}` },
+      { from: "IAP (`35.235.240.0/20`)", to: master, port: "22/tcp", purpose: `Administrators' SSH. ${byTerraform}` },
+    ],
+    steps: stepsOf(model),
+    validators: [
+      {
+        tool: "terraform",
+        subject: "salt-gce/terraform",
+        runs: [
+          [inModule, "fmt", "-check", "-recursive"],
+          [inModule, "init", "-backend=false"],
+          [inModule, "validate"],
+          [inModule, "test"],
+        ],
+      },
+      ...scripts.map((subject) => ({ tool: "shellcheck", subject, runs: [[subject]] }) as const),
+    ],
+    nodes: [
+      { id: "salt-master", label: `Salt master ${model.master.name}`, group: box },
+      ...model.groups.map(({ name, count, machineType }) => ({
+        id: `salt-minions-${name}`,
+        label: `${name} minions (${count} x ${machineType})`,
+        group: box,
+      })),
+    ],
+    edges: model.groups.map(({ name }) => ({ from: "salt-master", to: `salt-minions-${name}`, label: "salt-cloud" })),
+    claims: claimsOf(model, models.terraform?.backendFor("salt-gce")),
+  };
+}

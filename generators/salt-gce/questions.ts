@@ -1,0 +1,101 @@
+import type { Interview } from "../../lib/interview/question.ts";
+import { imageNames, isImageUrl, isTooSmallForMaster } from "./machines.ts";
+import { releaseProblem, supportEnds } from "./releases.ts";
+
+const at = (...path: string[]): string[] => ["saltGce", ...path];
+
+async function askNetwork(interview: Interview): Promise<void> {
+  const existing = at("network", "existing");
+  const hasNetwork = await interview.confirm({
+    message: "Put Salt in a VPC network that exists already?",
+    why: "Otherwise Terraform makes one, with a subnet and Cloud NAT.",
+    default: interview.answer(existing) !== undefined,
+  });
+  if (!hasNetwork) {
+    interview.set(existing, undefined);
+    await interview.ask({
+      path: at("network", "cidr"),
+      message: "Which range does the Salt subnet get?",
+      why: "It must not overlap a network that you may peer it with.",
+    });
+    return;
+  }
+  await interview.ask({
+    path: [...existing, "name"],
+    message: "What is the VPC network called?",
+    why: "Terraform adds three firewall rules to it, which apply to Salt's machines alone.",
+  });
+  await interview.ask({
+    path: [...existing, "subnetwork"],
+    message: "Which of its subnets, in the master's region?",
+    why: "On a custom network the driver needs both names.",
+  });
+  await interview.ask({
+    path: [...existing, "createNat"],
+    message: "Add Cloud NAT for that subnet?",
+    why: "The machines have no public address and must download Salt. Say no if the subnet has NAT already.",
+  });
+}
+
+async function askGroup(interview: Interview, group: string): Promise<void> {
+  await interview.ask({
+    path: at("minions", group, "count"),
+    message: `How many ${group} minions?`,
+    why: "They are named after the group and numbered from 1.",
+  });
+  await interview.ask({
+    path: at("minions", group, "machineType"),
+    message: `Which machine type for the ${group} minions?`,
+    why: "The boot disk's type and the image's processor follow from it.",
+  });
+  const path = at("minions", group, "image");
+  const current = interview.answer<string>(path);
+  await interview.ask({
+    path,
+    message: `Which system do the ${group} minions run?`,
+    why: "Salt has packages for these. For an image of your own, put its URL in the topology.",
+    choices: [...imageNames, ...(current !== undefined && isImageUrl(current) ? [current] : [])].map((value) => ({
+      value,
+    })),
+  });
+}
+
+export async function saltGceQuestions(interview: Interview): Promise<void> {
+  await interview.ask({
+    path: at("project"),
+    message: "What is the ID of the Google Cloud project for Salt?",
+    why: "The master can delete any VM in it, so a project of its own is safest.",
+  });
+  await interview.ask({
+    path: at("zone"),
+    message: "Which zone does the Salt master run in?",
+    why: "The minions share its region. Moving it later replaces it.",
+    default: "us-central1-a",
+  });
+  await interview.ask({
+    path: at("version"),
+    message: "Which Salt 3006 release?",
+    why: `3008 dropped the GCE driver. Security fixes for 3006 end in ${supportEnds}.`,
+    validate: releaseProblem,
+  });
+  await interview.ask({
+    path: at("master", "machineType"),
+    message: "Which machine type for the master?",
+    why: "Its workers need several hundred MB before the first minion joins.",
+    validate: (type: string) => (isTooSmallForMaster(type) ? `${type} has too little memory for a master.` : undefined),
+  });
+  await interview.ask({
+    path: at("master", "admins"),
+    message: "Who else may log in to the master?",
+    why: "IAM members such as group:ops@example.com, separated by commas. The project's owners can already.",
+    optional: true,
+  });
+  await askNetwork(interview);
+  const groups = await interview.askNames({
+    path: at("minions"),
+    message: "Which groups of minions are there?",
+    why: "Each becomes a salt-cloud profile and a `role` grain. Separate them with commas.",
+    default: ["web"],
+  });
+  for (const group of groups) await askGroup(interview, group);
+}

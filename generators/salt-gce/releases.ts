@@ -1,0 +1,18 @@
+/** The last line that is supported and has the GCE driver. */
+export const supportedLine = 3006;
+export const newestRelease = "3006.30";
+export const supportEnds = "June 2027";
+
+/** The driver needs the first, and the startup script installs the second. */
+export const libcloud = { oldest: "2.5.0", installed: "3.9.0" };
+
+/** Why a release cannot be used, if it cannot. */
+export function releaseProblem(version: string): string | undefined {
+  const line = Number.parseInt(version, 10);
+  if (line === supportedLine) return undefined;
+  if (line < supportedLine) return `Salt ${line} is out of support, and is not in the signed repository.`;
+  if (line === 3007) return "Support for Salt 3007 ended in June 2026, and the lines after it drop the GCE driver.";
+  return `Salt ${version} has no GCE driver: it was dropped in 3008.`;
+}
+
+export const pointRelease = (version: string): number => Number(version.split(".")[1]);
