@@ -1,0 +1,100 @@
+import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it } from "vitest";
+import { pairwise } from "../../support/cases.ts";
+import { example, folderWith } from "../../support/folders.ts";
+import { describeWith, run, succeed, tools } from "../../support/programs.ts";
+import { render } from "../../support/render.ts";
+
+const existing = { name: "corp", subnetwork: "apps" };
+const networks = {
+  new: { network: {} },
+  existing: { network: { existing } },
+  existingWithNat: { network: { existing: { ...existing, createNat: true } }, address: "10.8.0.9" },
+};
+const rows = pairwise({
+  network: Object.keys(networks),
+  role: ["predefined", "custom"],
+  admins: [[], ["group:ops@example.com", "user:ada@example.com"]],
+  machineType: ["e2-medium", "e2-micro"],
+  environment: [undefined, "prod"],
+});
+
+function topologyOf({ network, role, admins, machineType, environment }) {
+  return {
+    environment,
+    allow: ["salt-gce/master-memory"],
+    terraform: environment && { backend: { type: "gcs", config: { bucket: "acme-state" } } },
+    saltGce: {
+      project: "acme-salt",
+      zone: "europe-west1-b",
+      network: networks[network].network,
+      master: { role, admins, machineType, address: networks[network].address },
+      minions: { web: { count: 2 } },
+    },
+  };
+}
+
+async function initialised(topology, program = "terraform", env = {}) {
+  const cwd = join((await render(topology)).write(), "salt-gce/terraform");
+  await succeed(program, ["init", "-backend=false"], { cwd, env });
+  return cwd;
+}
+
+describeWith(["terraform", "tflint"], "the Salt master's root module, with the google provider mocked", () => {
+  it.each(rows)("is formatted, valid, clean under tflint and passes its own tests: %j", async (row) => {
+    const cwd = await initialised(topologyOf(row));
+
+    await succeed("terraform", ["fmt", "-check", "-diff", "-recursive"], { cwd });
+    await succeed("terraform", ["validate"], { cwd });
+    await succeed("tflint", [], { cwd });
+    expect(await succeed("terraform", ["test", "-no-color"], { cwd })).toMatch(/Success! [34] passed, 0 failed/);
+  });
+
+  it("has tests that catch the edits which the provider accepts", async () => {
+    const cwd = await initialised(example("salt-gce"));
+    const edit = (file, from, to) =>
+      writeFileSync(join(cwd, file), readFileSync(join(cwd, file), "utf8").replace(from, to));
+    edit("iam.tf", "roles/compute.instanceAdmin.v1", "roles/editor");
+    edit("iam.tf", "google_service_account.minion.name", "google_service_account.master.name");
+    edit("firewall.tf", "35.235.240.0/20", "0.0.0.0/0");
+    edit("firewall.tf", /(source_service_accounts = .*minion.email\])/, '$1\nsource_ranges = ["10.0.0.0/8"]');
+    edit("main.tf", /(network_ip = .*)/, "$1\naccess_config {}");
+    edit("network.tf", "10.10.0.2", "10.10.0.3");
+
+    const { status, output } = await run("terraform", ["test", "-no-color"], { cwd });
+
+    expect(status).toBe(1);
+    for (const message of [
+      "The master's one project role must be",
+      "attach the minions' account, and no other",
+      "Only Identity-Aware Proxy may reach SSH",
+      "Only minions may reach Salt's ports",
+      "The master must have no public address",
+      "the master's reserved address",
+    ])
+      expect(output).toContain(message);
+  });
+});
+
+describeWith(["tofu"], "the same module under OpenTofu", () => {
+  it("passes its own tests", async () => {
+    const mirror = folderWith();
+    const provider = "hashicorp/google/7.33.0";
+    const [installed, expected] = [
+      join(tools, "main/plugins/registry.terraform.io", provider),
+      join(mirror, "plugins/registry.opentofu.org", provider),
+    ];
+    mkdirSync(expected, { recursive: true });
+    for (const platform of readdirSync(installed)) symlinkSync(join(installed, platform), join(expected, platform));
+    writeFileSync(
+      join(mirror, "tofurc"),
+      `provider_installation {\n  filesystem_mirror { path = "${mirror}/plugins" }\n}\n`,
+    );
+    const env = { TF_CLI_CONFIG_FILE: join(mirror, "tofurc") };
+    const row = { ...rows[0], admins: ["group:ops@example.com"] };
+    const cwd = await initialised(topologyOf(row), "tofu", env);
+
+    expect(await succeed("tofu", ["test", "-no-color"], { cwd, env })).toContain("4 passed, 0 failed");
+  });
+});
