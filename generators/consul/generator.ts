@@ -22,4 +22,5 @@ export const consul: Generator<ConsulSection, ConsulModel> = {
   changes: consulChanges,
   declare: declareConsul,
   files: consulFiles,
+  lint: () => import("./lint.ts"),
 };

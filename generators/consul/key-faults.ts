@@ -35,6 +35,9 @@ const retired = new Map([
   ["server.enterpriseLicense", "Use `global.enterpriseLicense`."],
 ]);
 
+/** The chart passes these through `toYaml`. */
+const takesAnyType = /\.managedGatewayClass\.(nodeSelector|tolerations|copyAnnotations\.service\.annotations)$/;
+
 const typeNames = { map: "a map", list: "a list", string: "text", int: "a whole number", bool: "true or false" };
 
 const isEmpty = (value: unknown): boolean => !value || (typeof value === "object" && Object.keys(value).length === 0);
@@ -49,9 +52,10 @@ function hasType(value: unknown, { type, flags }: ChartKey): boolean {
 }
 
 function typeFault(value: unknown, key: ChartKey, path: readonly string[], reading: Reading): Fault | undefined {
-  if (key.type === "none" || hasType(value, key) || isPlaceholder(value, reading)) return undefined;
-  const fault = { rule: rules.valueType, path };
   const name = path.join(".");
+  if (key.type === "none" || hasType(value, key) || isPlaceholder(value, reading) || takesAnyType.test(name))
+    return undefined;
+  const fault = { rule: rules.valueType, path };
   const holdsDefaults =
     key.children.size > 0 && !key.flags.includes("free-form") && !key.flags.includes("default-null");
   // Templates test most values before they use them, so an empty one of any type is as good as none.
@@ -106,6 +110,7 @@ function faultsBelow(values: Mapping, parent: ChartKey, above: readonly string[]
       const severity = isEmpty(value) ? "warning" : undefined;
       return [{ rule: rules.retiredKey, path, message, severity, fix: retired.get(path.join(".")) }];
     }
+    if (parent.flags.includes("free-form")) return [];
     if (key.type === "map" && isMapping(value)) return faultsBelow(value, key, path, reading);
     const fault = typeFault(value, key, path, reading);
     return fault === undefined ? [] : [fault];

@@ -111,6 +111,29 @@ async function askRke2Needs(
   if (type === "LoadBalancer") interview.set(["clusters", cluster, "loadBalancer"], "external");
 }
 
+async function askSize(
+  interview: Interview,
+  at: (key: string) => KeyPath,
+  name: string,
+  cluster: string,
+): Promise<void> {
+  if (interview.answer(["clusters", cluster, "nodes"]) === undefined) {
+    await interview.ask<number>({
+      path: at("servers"),
+      message: `How many Consul servers in ${name}?`,
+      why: "Each needs a node of its own. Three survive the loss of one.",
+      default: 3,
+      validate: (count) => (count % 2 === 0 ? "Choose an odd number: one more server adds no tolerance." : undefined),
+    });
+  }
+  await interview.ask({
+    path: at("storageClass"),
+    message: `Which StorageClass holds Consul's data on ${cluster}?`,
+    why: "It cannot change later. Leave it empty for the cluster's default.",
+    optional: true,
+  });
+}
+
 async function askDatacenter(
   interview: Interview,
   name: string,
@@ -130,15 +153,7 @@ async function askDatacenter(
   if (!isRke2 && interview.answer<Mapping>(["clusters", cluster]) === undefined)
     interview.set(["clusters", cluster], {});
   if (isRke2) await askRke2Needs(interview, at, cluster, layout.mode);
-  else if (interview.answer(["clusters", cluster, "nodes"]) === undefined) {
-    await interview.ask<number>({
-      path: at("servers"),
-      message: `How many Consul servers in ${name}?`,
-      why: "Each needs a node of its own. Three survive the loss of one.",
-      default: 3,
-      validate: (count) => (count % 2 === 0 ? "Choose an odd number: one more server adds no tolerance." : undefined),
-    });
-  }
+  else await askSize(interview, at, name, cluster);
   if (layout.mode === "single") return;
   const isNeeded = layout.isPreShared && name === layout.primary;
   await interview.ask({
