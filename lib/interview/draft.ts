@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
-import { isMap, isNode, isScalar, Pair, parseDocument, YAMLMap } from "yaml";
-import type { Document, ToStringOptions } from "yaml";
+import { isMap, isNode, isScalar, isSeq, Pair, parseDocument, YAMLMap } from "yaml";
+import type { Document, Node, ToStringOptions, YAMLSeq } from "yaml";
 import { yamlNode } from "../render/yaml.ts";
-import { nested, valueAt } from "../topology/key-path.ts";
+import { isMapping, nested, valueAt } from "../topology/key-path.ts";
 import type { KeyPath } from "../topology/key-path.ts";
 import { parseSource } from "../topology/layer.ts";
 import type { SourceFile } from "../topology/layer.ts";
@@ -53,7 +53,7 @@ export class Draft {
     return this.#source;
   }
 
-  /** Undefined removes the key. */
+  /** Undefined removes the key. A number in the path steps into a list of maps. */
   set(path: KeyPath, value: unknown): void {
     if (isDeepStrictEqual(valueAt(this.#source.data, path), value)) return;
     if (!isMap(this.#document.contents)) this.#document.contents = new YAMLMap();
@@ -89,14 +89,19 @@ export class Draft {
       return;
     }
     // An alias or a merged-in value is spelt out here, so that the change reaches nothing else.
-    if (!isMap(old))
-      pair.value = Object.assign(yamlNode(plain(valueAt(this.#source.data, path.slice(0, depth + 1)))), {
-        commentBefore: old?.comment,
-      });
-    this.#setIn(pair.value as YAMLMap, path, depth + 1, value);
+    const next = path[depth + 1];
+    const isList = typeof next === "number";
+    if (isList ? !isSeq(old) : !isMap(old))
+      pair.value = Object.assign(this.#speltOut(path.slice(0, depth + 1), isList), { commentBefore: old?.comment });
+    if (!isList) return this.#setIn(pair.value as YAMLMap, path, depth + 1, value);
+    const { items } = pair.value as YAMLSeq;
+    if (!isMap(items[next])) items[next] = this.#speltOut(path.slice(0, depth + 2), false);
+    this.#setIn(items[next] as YAMLMap, path, depth + 2, value);
   }
-}
 
-function plain(value: unknown): unknown {
-  return typeof value === "object" && value !== null && !Array.isArray(value) ? JSON.parse(JSON.stringify(value)) : {};
+  #speltOut(path: KeyPath, isList: boolean): Node {
+    const value = valueAt(this.#source.data, path);
+    const fits = isList ? Array.isArray(value) : isMapping(value);
+    return yamlNode(fits ? JSON.parse(JSON.stringify(value)) : isList ? [] : {});
+  }
 }

@@ -56,8 +56,13 @@ export class Session implements Interview {
 
   set(path: KeyPath, value: unknown): void {
     // A value that is inherited stays so, and follows its preset when that changes.
-    if (!isDeepStrictEqual(this.answer(path), value) && !this.#merged().isLocked(path))
-      this.#options.draft.set(path, value);
+    if (isDeepStrictEqual(this.answer(path), value) || this.#merged().isLocked(path)) return;
+    const { draft } = this.#options;
+    // Lists replace, so an inherited one is copied whole before an item changes.
+    const index = path.findIndex((key) => typeof key === "number");
+    const list = path.slice(0, Math.max(index, 0));
+    if (valueAt(draft.source.data, list) === undefined) draft.set(list, this.answer(list));
+    draft.set(path, value);
   }
 
   /** Who to ask, or undefined if the question is not to be put. */

@@ -26,6 +26,8 @@ function spreadWildcards(preset: Mapping, project: unknown): Mapping {
   );
 }
 
+const startsWith = (path: KeyPath, prefix: KeyPath): boolean => prefix.every((key, index) => key === path[index]);
+
 function depthIn(data: unknown, path: KeyPath): number {
   const missing = path.findIndex((_, index) => valueAt(data, path.slice(0, index + 1)) === undefined);
   return missing === -1 ? path.length : missing;
@@ -81,6 +83,8 @@ export function mergeLayers(written: readonly Layer[], sections: readonly string
       return (inFile ?? candidates.at(-1))?.place(path) ?? { file: null, line: null };
     },
     isLocked: (path) =>
-      locks.some((lock) => valueAt(lock.data, path) !== undefined && !isMapping(valueAt(lock.data, path))),
+      locks.some((lock) =>
+        leavesOf(lock.data).some(([locked, value]) => !isMapping(value) && startsWith(path, locked)),
+      ),
   };
 }

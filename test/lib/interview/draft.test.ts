@@ -28,6 +28,13 @@ it("changes a value behind an alias or a merge key in that place alone", () => {
   expect(read(["two", "inner", "a"])).toMatchObject({ one: { inner: { a: 1, b: 2 } }, two: { inner: { a: 5, b: 2 } } });
 });
 
+it("steps into a list, keeping the other items and their comments", () => {
+  const text = "list:\n  - a: 1 # first\n  - a: 2\n";
+
+  expect(edited(text, ["list", 1, "a"], 3)).toBe(text.replace("2", "3"));
+  expect(edited("", ["list", 0, "a"], 1)).toBe("list:\n  - a: 1\n");
+});
+
 it("removes a key, and adds nothing when there is none to remove", () => {
   expect(edited("a: 1\nb: 2\n", ["a"], undefined)).toBe("b: 2\n");
   expect(edited("a:   1\n", ["b", "c"], undefined)).toBe("a:   1\n");
