@@ -42,6 +42,12 @@ function isTemplate(text: string, isYaml: boolean): boolean {
   return /^\s*(- )*(\{\{|\{%|<%|%\{|\$\{)|^[^#"'\n]*:\s+[^"'|>#\s]*(?<!\$)\{\{|<%/m.test(text);
 }
 
+/** Vault, Consul, Boundary and Nomad's agent read HCL 1, which allows much that the HCL 2 parser refuses. */
+function mayBeHcl1({ path, text }: SourceText, message: string): boolean {
+  const isBrokenInBoth = /Unclosed|Unterminated|multi-line string/.test(message) || /^<{7} /m.test(text);
+  return /(?<!\.(nomad|tftest|pkr))\.hcl$/i.test(path) && !isBrokenInBoth;
+}
+
 async function parsed({
   path,
   text,
@@ -55,7 +61,11 @@ async function parsed({
   if (problem === undefined) return { file: { path, text, format, trees } as LintFile };
   // JSON with comments is too common to report.
   const mustParse =
-    named !== undefined && problem.kind !== "limit" && !path.endsWith(".json") && !isTemplate(text, format === "yaml");
+    named !== undefined &&
+    problem.kind !== "limit" &&
+    !path.endsWith(".json") &&
+    !isTemplate(text, format === "yaml") &&
+    !mayBeHcl1({ path, text }, problem.message);
   return { file: asText, problem: mustParse ? problem : undefined };
 }
 

@@ -50,6 +50,13 @@ it("reports a file that should parse and does not", async () => {
   expect([outcome.exitCode, ...places(outcome)]).toEqual([1, "a.yaml:2", "b.tf:2", "c.toml:2"]);
 });
 
+it("lets HCL 1 pass where it may be meant", async () => {
+  const quotedKey = 'parameters {\n  "type" = "ssd"\n}\n';
+  const outcome = await linted({ "volume.hcl": quotedKey, "job.nomad.hcl": quotedKey, "open.hcl": "a {\n" });
+
+  expect(places(outcome)).toEqual(["job.nomad.hcl:2", "open.hcl:1"]);
+});
+
 it("passes over and counts what is not ours to judge", async () => {
   const outcome = await linted({
     "chart.yaml": "{{- if .Values.a }}\na: 1\n{{- end }}\n",
