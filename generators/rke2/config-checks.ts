@@ -2,7 +2,7 @@ import type { Report } from "../../lib/generator.ts";
 import { topologyRules } from "../../lib/rules/topology-rules.ts";
 import { absolutePath, isIpAddress } from "../../lib/topology/fields.ts";
 import { networkContains } from "../../lib/topology/networks.ts";
-import { baseKey, configKey, flagOf, isOff, keyFault, labelFault, listOf, sanFault } from "./config-keys.ts";
+import { baseKey, cisFault, configKey, flagOf, isOff, keyFault, labelFault, listOf, sanFault } from "./config-keys.ts";
 import type { ConfigKey, Fault } from "./config-keys.ts";
 import { pathIn } from "./model.ts";
 import type { Rke2Cluster } from "./model.ts";
@@ -76,10 +76,14 @@ function apiServerFault(argument: string): Fault | undefined {
   return { rule: rules.anonymous, message: "It lets in callers with no credentials.", fix: "Remove the flag." };
 }
 
-function valueFaults(key: string, value: unknown, { traits }: Rke2Cluster): (Fault | undefined)[] {
-  const unless = (isGood: boolean, message: string): Fault[] => (isGood ? [] : [{ rule: rules.badValue, message }]);
+function dnsFault(addresses: string, { traits }: Rke2Cluster): Fault | undefined {
   const isService = (address: string): boolean =>
     isIpAddress(address) && traits.serviceCidrs.some((range) => networkContains(range, address));
+  if (addresses.split(",").every(isService)) return undefined;
+  return { rule: rules.badValue, message: "It must be an address in the Services' range." };
+}
+
+function valueFaults(key: string, value: unknown, cluster: Rke2Cluster): (Fault | undefined)[] {
   switch (key) {
     case "kube-apiserver-arg":
       return listOf(value).map(apiServerFault);
@@ -88,11 +92,9 @@ function valueFaults(key: string, value: unknown, { traits }: Rke2Cluster): (Fau
     case "tls-san":
       return listOf(value).map(sanFault);
     case "cluster-dns":
-      return unless(listOf(value).join().split(",").every(isService), "It must be an address in the Services' range.");
-    case "protect-kernel-defaults":
-      return unless(!(traits.cis && isOff(value)), "Under the CIS profile, RKE2 exits if this is false.");
+      return listOf(value).map((addresses) => dnsFault(addresses, cluster));
     default:
-      return [];
+      return [cisFault(cluster.settings.profile, key, value)];
   }
 }
 

@@ -78,3 +78,8 @@ export function flagOf(argument: string): { name: string; value: string } {
 }
 
 export const isOff = (value: unknown): boolean => /^(false|f|0)$/i.test(String(value));
+
+export function cisFault(profile: unknown, key: string, value: unknown): Fault | undefined {
+  if (profile !== "cis" || key !== "protect-kernel-defaults" || !isOff(value)) return undefined;
+  return { rule: rules.badValue, message: "Under the CIS profile, RKE2 exits if this is false." };
+}

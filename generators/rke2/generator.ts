@@ -22,4 +22,5 @@ export const rke2: Generator<Rke2Section, Rke2Model> = {
   changes: rke2Changes,
   declare: declareRke2,
   files: rke2Files,
+  lint: () => import("./lint.ts"),
 };

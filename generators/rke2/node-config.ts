@@ -2,7 +2,7 @@ import { fixed, silenced } from "../../lib/render/commented.ts";
 import type { Mapping } from "../../lib/topology/key-path.ts";
 import { hostOf } from "../../lib/topology/networks.ts";
 import { authFilePath } from "./auth-file.ts";
-import { baseKey, configKey, flagOf, isOff, keyFault, listOf, sanFault } from "./config-keys.ts";
+import { baseKey, cisFault, configKey, flagOf, isOff, keyFault, listOf, sanFault } from "./config-keys.ts";
 import type { Fault } from "./config-keys.ts";
 import type { Rke2Cluster, Role } from "./model.ts";
 import { rules } from "./rules.ts";
@@ -82,7 +82,11 @@ export function nodeConfig(cluster: Rke2Cluster, role: Role, joinUrl: string): M
     "node-taint": unlessEmpty([...taints[`${role}s`]]),
   };
   const rest = Object.entries(extra).filter(([key]) => own[key] === undefined);
-  return { ...own, ...Object.fromEntries(rest.map(([key, value]) => [key, marked(value, keyFault(key, role))])) };
+  const checked = rest.map(([key, value]) => [
+    key,
+    marked(value, keyFault(key, role) ?? cisFault(profile, key, value)),
+  ]);
+  return { ...own, ...Object.fromEntries(checked) };
 }
 
 /** registries.yaml. Each password is @VARIABLE@, for the script to fill in. */

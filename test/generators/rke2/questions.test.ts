@@ -1,0 +1,37 @@
+import { describe, expect, it } from "vitest";
+import { interview } from "../../support/interview.ts";
+
+describe("the RKE2 interview", () => {
+  it("asks a lone server for no fixed address", async () => {
+    const { asked, topology } = await interview(["rke2"], { "servers of main": "10.0.1.11" });
+
+    expect(topology.rke2.main.servers).toEqual(["10.0.1.11"]);
+    expect(asked.join()).not.toContain("leads to all");
+  });
+
+  it("builds a cluster with an issuer and a writer, and asks again after a bad answer", async () => {
+    const { topology, rejected } = await interview(["rke2"], {
+      "servers of main": "10.0.1.11, 10.0.1.12, 10.0.1.13",
+      "leads to all": "k8s.example.com",
+      "OIDC issuer?": true,
+      "issuer's URL": { tries: ["http://sso.example.com", "https://sso.example.com"] },
+      "cluster admins": "platform-admins",
+      "a pod of yours": true,
+      "Which namespace": "auth-manager",
+    });
+
+    expect(rejected).toEqual([expect.stringContaining("https://")]);
+    expect(topology.rke2.main.auth).toEqual({
+      issuers: [{ url: "https://sso.example.com", audiences: ["kubernetes"], adminGroups: ["platform-admins"] }],
+      writer: { namespace: "auth-manager", daemonSet: "auth-manager", gid: 2718 },
+    });
+  });
+
+  it("keeps every answer on a second run", async () => {
+    const first = await interview(["rke2"], { "servers of main": "10.0.1.11", "in a Secret": true });
+    const second = await interview(["rke2"], {}, { cwd: first.cwd });
+
+    expect(first.topology.rke2.main.auth).toEqual({ sync: {} });
+    expect(second.text).toBe(first.text);
+  });
+});
