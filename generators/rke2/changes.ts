@@ -40,11 +40,17 @@ function authChanges(before: Rke2Cluster, after: Rke2Cluster, report: Report): v
   const [from, to] = [before.settings.auth, after.settings.auth];
   // Admin groups are in a binding, which every run applies.
   const inFile = ({ issuers }: typeof from): unknown => issuers.map((issuer) => ({ ...issuer, adminGroups: [] }));
-  if (before.seedsAuthFile && !after.seedsAuthFile) {
+  const getsNewSecret = to.sync && (to.sync.namespace !== from.sync?.namespace || to.sync.secret !== from.sync.secret);
+  if (from.sync && from.sync.namespace !== to.sync?.namespace) {
+    report(rules.authChanged, pathIn(after, "auth"), "The old DaemonSet goes on copying its Secret over the file.", {
+      fix: `First run \`kubectl -n ${from.sync.namespace} delete daemonset auth-sync\`.`,
+    });
+  }
+  if (before.seedsAuthFile && (!after.seedsAuthFile || getsNewSecret)) {
     report(rules.authChanged, pathIn(after, "auth"), "The next run replaces the issuers that a workload stored.", {
       fix: "List every issuer that must survive under `auth.issuers`.",
     });
-  } else if (after.seedsAuthFile && !isDeepStrictEqual(inFile(from), inFile(to))) {
+  } else if (after.seedsAuthFile && !getsNewSecret && !isDeepStrictEqual(inFile(from), inFile(to))) {
     const message = "The issuers only seed the file, so this change does not reach the existing servers.";
     report(rules.authChanged, pathIn(after, "auth", "issuers"), message);
   }

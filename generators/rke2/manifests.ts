@@ -72,7 +72,7 @@ function syncContainer(cluster: Rke2Cluster, sync: Sync, script: string): object
     PATH: "/tools:/usr/local/bin",
     SOURCE: "/secret/auth-conf.yaml",
     TARGET: "/host/auth-conf.yaml",
-    WORK: "/work",
+    WORK: "/scratch",
     SERVICE_ACCOUNT_ISSUER: serviceAccountIssuer(cluster),
   };
   return {
@@ -93,7 +93,7 @@ function syncContainer(cluster: Rke2Cluster, sync: Sync, script: string): object
     volumeMounts: [
       { name: "tools", mountPath: "/tools", readOnly: true },
       { name: "secret", mountPath: "/secret", readOnly: true },
-      { name: "work", mountPath: env.WORK },
+      { name: "scratch", mountPath: env.WORK },
       { name: authVolume.name, mountPath: env.TARGET },
     ],
   };
@@ -121,7 +121,7 @@ export function syncDaemonSet(cluster: Rke2Cluster, sync: Sync, script: string):
     containers: [syncContainer(cluster, sync, script)],
     volumes: [
       { name: "tools", emptyDir: {} },
-      { name: "work", emptyDir: {} },
+      { name: "scratch", emptyDir: {} },
       { name: "secret", secret: { secretName: sync.secret } },
       authVolume,
     ],

@@ -119,6 +119,9 @@ describe("a change to a running cluster", () => {
     [["rke2/auth-changed"], { auth: { writer } }, { auth: { writer, issuers: [issuer] } }],
     [["rke2/auth-changed"], { auth: { writer } }, { auth: { writer: { ...writer, gid: 2719 } } }],
     [[], { version: "v1.34.10+rke2r1" }, { version: "v1.35.7+rke2r1", agents: ["a"], ...withIssuer() }],
+    [["rke2/auth-changed"], { auth: { sync: {} } }, { auth: { writer } }],
+    [["rke2/auth-changed"], { auth: { writer } }, { auth: { sync: {} } }],
+    [[], {}, { auth: { sync: {}, issuers: [issuer] } }],
     [[], {}, { cni: "canal", clusterCidr: "10.42.0.0/16" }],
   ])("gives %j from %j to %j", async (rules, before, after) => {
     expect(ruleIds(await changeWarnings(cluster(before), cluster(after)))).toEqual(rules);

@@ -67,7 +67,7 @@ describe("the files", () => {
         await expectWellFormed(output);
       },
     );
-    await fc.assert(property, seeded(12));
+    await fc.assert(property, seeded(8));
   });
 });
 

@@ -1,0 +1,59 @@
+import fc from "fast-check";
+import { expect, it } from "vitest";
+import { issuer, writer } from "../../generators/rke2/topologies.ts";
+import { awkwardLine, pairwise, seeded } from "../../support/cases.ts";
+import { describeWith, run } from "../../support/programs.ts";
+import { expectWellFormed, render } from "../../support/render.ts";
+
+const endpoints = ["https://m.example.com"];
+const login = { username: "puller", passwordVariable: "MIRROR_PASSWORD" };
+const issuers = [{ ...issuer, audiences: fc.sample(awkwardLine, seeded(20)), adminGroups: ["admins"] }];
+
+const rows = pairwise({
+  owner: [{}, { writer, issuers }, { sync: {}, issuers }],
+  isWorldWritable: [false, true],
+  isLone: [true, false],
+  cni: ["canal", "cilium", "none"],
+  profile: ["none", "cis", "etcd"],
+  airGap: [undefined, {}, { images: "registry" }],
+  mirrors: [{}, { "docker.io": { endpoints, caFile: "/etc/ca.pem" } }, { "*": { endpoints, login } }],
+  proxy: [undefined, { url: "http://proxy.example.com:3128" }],
+  ssh: [{}, { user: "ops", port: 2222 }],
+});
+
+function settingsOf({ owner, isWorldWritable, isLone, ...rest }, index) {
+  const nodes = (...names) => names.map((name) => `${name}-${index}`);
+  const machines = isLone
+    ? { servers: nodes("a") }
+    : { servers: nodes("a", "b", "c"), agents: nodes("d"), fixedAddress: "k8s" };
+  return { ...rest, ...machines, auth: { ...owner, worldWritable: isWorldWritable } };
+}
+
+describeWith(["shellcheck", "shfmt"], "every pair of options", () => {
+  it("gives scripts that pass shellcheck and shfmt, and well-formed files", async () => {
+    const rke2 = Object.fromEntries(rows.map((row, index) => [`row-${index}`, settingsOf(row, index)]));
+    const output = await render({ allow: ["rke2/world-writable-auth-file"], rke2 });
+    const cwd = output.write();
+    const scripts = output.declared.validators.flatMap(({ runs }) => runs.flat());
+
+    expect(scripts).toHaveLength(rows.length * 3);
+    const halves = [0, 1].map((half) => scripts.filter((_, index) => index % 2 === half));
+    const results = await Promise.all([
+      ...halves.map((half) => run("shellcheck", half, { cwd })),
+      run("shfmt", ["-d", ...scripts], { cwd }),
+    ]);
+    expect(results.map(({ status, output: said }) => [status, said])).toEqual([
+      [0, ""],
+      [0, ""],
+      [0, ""],
+    ]);
+    await expectWellFormed(output);
+  });
+
+  it("leaves the sync script clean too", async () => {
+    const output = await render({ rke2: { main: { servers: ["a"], auth: { sync: {} } } } });
+    const script = output.manifests("rke2/main/auth-sync.yaml")[1].spec.template.spec.containers[0].command.at(-1);
+
+    expect(await run("shellcheck", ["--shell=sh", "-"], { input: script })).toMatchObject({ status: 0, output: "" });
+  });
+});
