@@ -7,7 +7,7 @@ export const authRules = {
   worldWritable: {
     id: "rke2/world-writable-auth-file",
     severity: "error",
-    reason: "Whoever can write this file can make themselves cluster admin.",
+    reason: "Whoever can write the authentication file can make themselves cluster admin.",
     symptom: "Any local user can add an issuer of their own, and sign a token for system:masters.",
     cause: "The file was given mode 0666 so that a non-root pod could write it.",
     fix: "Give it to root and a group of its own with mode 0660, and put the pod in that group: `auth.writer` does both.",
@@ -16,7 +16,7 @@ export const authRules = {
   wiped: {
     id: "rke2/wiped-auth-file",
     severity: "error",
-    reason: "Seeded only when empty, since a rewrite would lock out the users of every issuer added since.",
+    reason: "The authentication file is seeded only when empty, so a re-run locks out no issuer's users.",
     symptom: "After the install script runs again, every OIDC user gets 401.",
     cause: "The script writes `jwt: []` whatever the file holds.",
     fix: "Write it only under `if [ ! -s FILE ]`.",
@@ -25,7 +25,7 @@ export const authRules = {
   empty: {
     id: "rke2/empty-auth-file",
     severity: "warning",
-    reason: "The API server exits on an empty file.",
+    reason: "The API server exits on an empty authentication file.",
     symptom: "The API server crashes at its next start.",
     cause: "The file was only touched, or an interrupted write left it empty and a test with -f let that pass.",
     fix: "Seed the file whenever `test -s` fails.",
@@ -35,7 +35,7 @@ export const authRules = {
   replaced: {
     id: "rke2/replaced-auth-file",
     severity: "warning",
-    reason: "Written in place, since the API server never sees a file that is renamed over this one.",
+    reason: "The authentication file is written in place: the API server never sees one that is renamed over it.",
     symptom: "A change to the file has no effect until the API server's pod is made again.",
     cause: "RKE2 mounts the single file, and such a mount stays with the old inode.",
     fix: "Write with `>` or `cp`, not with `mv`, `install` or `sed -i`.",
@@ -53,7 +53,7 @@ export const authRules = {
   unused: {
     id: "rke2/unused-auth-file",
     severity: "warning",
-    reason: "The file does nothing until this flag names it.",
+    reason: "The authentication file does nothing until authentication-config names it.",
     symptom: "The file is right, and every OIDC token gets 401.",
     cause: "`kube-apiserver-arg` has no `authentication-config`.",
     fix: "Add `authentication-config=PATH` and `anonymous-auth=false` to `kube-apiserver-arg`.",

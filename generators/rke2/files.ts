@@ -25,7 +25,14 @@ function writerView({ settings: { auth, servers } }: Rke2Cluster): object | unde
   if (auth.writer === undefined) return undefined;
   const { kind, name } = workloadOf(auth.writer);
   const missesServers = kind === "Deployment" && servers.length > 1;
-  return { ...auth.writer, kind, resource: kind.toLowerCase(), workload: name, missesServers };
+  return {
+    ...auth.writer,
+    kind,
+    resource: kind.toLowerCase(),
+    workload: name,
+    container: auth.writer.container ?? name,
+    missesServers,
+  };
 }
 
 function readmeView(cluster: Rke2Cluster, manifests: readonly string[]): object {

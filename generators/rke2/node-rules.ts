@@ -87,7 +87,7 @@ export const nodeRules = {
   pipedInstaller: {
     id: "rke2/piped-installer",
     severity: "warning",
-    reason: "Saved first, since a failed download that is piped into sh looks like success.",
+    reason: "The installer is saved first, since a failed download that is piped into sh looks like success.",
     symptom: "The script carries on with no RKE2 installed.",
     cause: "Without pipefail, a pipeline has the status of `sh`, which succeeds on empty input.",
     fix: "Download the installer to a file, then run that.",
@@ -97,7 +97,7 @@ export const nodeRules = {
   unboundedStart: {
     id: "rke2/unbounded-start",
     severity: "warning",
-    reason: "The unit has no start timeout, so a plain start could block for ever.",
+    reason: "RKE2's unit has no start timeout, so a plain start could block for ever.",
     symptom: "`systemctl start` hangs and prints nothing.",
     cause: "The unit is Type=notify with TimeoutStartSec=0.",
     fix: "Start it with --no-block, and poll until a deadline.",
@@ -106,7 +106,7 @@ export const nodeRules = {
   cisHost: {
     id: "rke2/cis-host",
     severity: "error",
-    reason: "The CIS profile refuses to start without these kernel settings and, on a server, an etcd user.",
+    reason: "The CIS profile refuses to start without four kernel settings and, on a server, an etcd user.",
     symptom: "RKE2 exits as it starts.",
     cause: "It checks the host and changes nothing on it.",
     fix: "Apply the four settings and create the etcd user and group before the first start.",

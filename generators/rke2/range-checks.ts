@@ -29,8 +29,7 @@ function serviceRangeProblem(range: string, minor: number): string | undefined {
   const hostBits = bits - prefixOf(range);
   if (hostBits < 4) return `${range} is too small to hold the DNS address. The least is a /${bits - 4}.`;
   // The allocator that lifts the limit is fully in charge from 1.34.
-  const most = minor >= 34 ? 64 : 20;
-  return hostBits > most ? `${range} is too large. The most is a /${bits - most}.` : undefined;
+  return minor < 34 && hostBits > 20 ? `${range} is too large. Before 1.34, the most is a /${bits - 20}.` : undefined;
 }
 
 function checkPair(cluster: Rke2Cluster, { clusterCidr, serviceCidr }: Ranges, at: KeyPath, report: Report): void {

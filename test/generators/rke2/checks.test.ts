@@ -17,6 +17,7 @@ describe("a topology is refused", () => {
     ["rke2/unusable-range", "clusterCidr", { ...threeServers, clusterCidr: "10.42.0.0/23" }],
     ["rke2/unusable-range", "serviceCidr", { serviceCidr: "10.43.0.0/29" }],
     ["rke2/unusable-range", "serviceCidr", { serviceCidr: "fd00:43::/112" }],
+    ["rke2/unusable-range", "serviceCidr", { version: "v1.32.6+rke2r1", serviceCidr: "100.64.0.0/10" }],
     ["rke2/unusable-range", "dualStack", { dualStack: { clusterCidr: "10.44.0.0/16", serviceCidr: "10.45.0.0/16" } }],
     ["rke2/reserved-label", "labels.agents.k8s\\.io/role", { labels: { agents: { "k8s.io/role": "web" } } }],
     ["rke2/mirror-conflict", "mirrors.b", { mirrors: { a: mirror({ caFile: "/ca.pem" }), b: mirror() } }],
