@@ -21,4 +21,5 @@ export const probeAuth: Generator<ProbeAuthSection, ProbeAuthModel> = {
   changes: probeAuthChanges,
   declare: declareProbeAuth,
   files: probeAuthFiles,
+  lint: () => import("./lint.ts"),
 };
