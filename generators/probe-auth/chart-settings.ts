@@ -50,6 +50,7 @@ const site = (): Settings => ({
     ),
     healthPath: text("The one path that is open in `path` mode.", "/healthz", forms.healthPath),
     host: text("The Host header to send, for a name-based virtual host.", "", /^[A-Za-z0-9.:-]*$/),
+    forwardedProto: text("`https` sends X-Forwarded-Proto, for a site that redirects plain HTTP.", "", /^(https)?$/),
     startup: group("Holds the other two back until the server first answers.", timing(5, 24)),
     readiness: group("Stops traffic to the pod.", timing(10, 3)),
     liveness: group("Restarts the container.", {

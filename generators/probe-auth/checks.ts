@@ -85,6 +85,13 @@ function checkValues({ settings }: App, report: Report): void {
       fix: `Remove it. Give it at install time, or name a Secret in \`${key}\`.`,
     });
   }
+  const extras: unknown[] = [settings.values.extraObjects].flat();
+  extras.forEach((object, index) => {
+    if (valueAt(object, ["kind"]) !== "Secret" || !["data", "stringData"].some((key) => valueAt(object, [key]))) return;
+    report(topologyRules.secretValue, ["values", "extraObjects", index], "This Secret's data would be committed.", {
+      fix: "Remove it, and create the Secret outside the chart.",
+    });
+  });
   for (const [path, key] of modelledValues(settings).filter(isSet)) {
     report(rules.values, ["values", ...path], "The topology has a key of its own for this value.", {
       fix: `Set \`${key}\` on the app instead.`,

@@ -25,6 +25,6 @@ export function passwordCommand(app: App, secret: string): string {
   return [
     `printf %s "$PROBE_PASSWORD" |`,
     `  kubectl create secret generic ${secret} --from-file=password=/dev/stdin --dry-run=client --output yaml |`,
-    `  ${command(app, "kubectl", "apply --server-side --filename -")}`,
+    `  ${command(app, "kubectl", "apply --server-side --force-conflicts --filename -")}`,
   ].join("\n");
 }

@@ -63,9 +63,9 @@ fi
 
 # The Apache images stop their containers with SIGWINCH.
 trap 'exit 0' TERM INT WINCH
-seen=''
+seen="nothing yet"
 while :; do
-	inputs=$(cat /dev/null ${password_file:+"$password_file"} "$@" 2>&1 | cksum)
+	inputs=$(cat /dev/null ${password_file:+"$password_file"} "$@" 2>&1) || true
 	if [ "$inputs" != "$seen" ]; then
 		write "$@" || echo "The password file stays as it was." >&2
 		seen=$inputs

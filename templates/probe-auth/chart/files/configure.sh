@@ -13,8 +13,9 @@ if [ ! -f "$main" ]; then
 fi
 
 # An init container can run more than once.
-find "$copy" -mindepth 1 -delete
-cp -R "${main%/*}"/* "$copy"
+rm -rf "${copy:?}"/*
+# -H, since the files of a mounted ConfigMap are links.
+cp -RH "${main%/*}"/* "$copy"
 find "$copy" -mindepth 1 ! -type l -exec chmod u+w {} +
 
 # Only root may bind a port below 1024, unless the pod says otherwise. (probe-auth/low-port)
@@ -23,7 +24,7 @@ find "$copy" ! -type d | while IFS= read -r file; do
 	if grep -Eiqs '^[[:space:]]*(Listen|<VirtualHost)[[:space:]]' "$file"; then
 		sed -E -i \
 			-e "s/^([[:space:]]*Listen[[:space:]]+([^[:space:]]*:)?)80([[:space:]]|\$)/\\1$port\\3/I" \
-			-e "/^[[:space:]]*<VirtualHost[[:space:]]/I s/:80([[:space:]>\"])/:$port\\1/g" \
+			-e "/^[[:space:]]*<[Vv]irtual[Hh]ost[[:space:]]/s/:80([[:space:]>\"])/:$port\\1/g" \
 			"$file"
 	fi
 done

@@ -1,7 +1,7 @@
 #!/bin/sh
 # Asks a server behind basic auth for a page, and judges the answer.
 #
-#   probe.sh [-s SERVER] -p PORT [-H HOST] [-t SECONDS] [-u USER -f PASSWORD_FILE] CHECK PATH
+#   probe.sh [-s SERVER] -p PORT [-H HOST] [-F FORWARDED_PROTO] [-t SECONDS] [-u USER -f PASSWORD_FILE] CHECK PATH
 #
 #   serves    the page gives 2xx, with the credentials if there are any
 #   answers   without credentials, the page gives 2xx, 3xx or 401
@@ -15,12 +15,13 @@ fail() {
 	exit 1
 }
 
-server=127.0.0.1 port='' host='' seconds=3 user='' password_file=''
-while getopts s:p:H:t:u:f: option; do
+server=127.0.0.1 port='' host='' proto=http seconds=3 user='' password_file=''
+while getopts s:p:H:F:t:u:f: option; do
 	case $option in
 	s) server=$OPTARG ;;
 	p) port=$OPTARG ;;
 	H) host=$OPTARG ;;
+	F) proto=$OPTARG ;;
 	t) seconds=$OPTARG ;;
 	u) user=$OPTARG ;;
 	f) password_file=$OPTARG ;;
@@ -35,13 +36,13 @@ check=${1:?name a check} path=${2:?name a path}
 
 with_curl() {
 	printf '%s\n' "$1" | curl --disable --silent --show-error --noproxy '*' --max-time "$seconds" \
-		--user-agent probe.sh --header "Host: $host" --header @- \
+		--user-agent probe.sh --header "Host: $host" --header "X-Forwarded-Proto: $proto" --header @- \
 		--output /dev/null --write-out '%{http_code}' "http://$server:$port$path"
 }
 
 with_bash() {
 	# shellcheck disable=SC2016 # bash expands these
-	printf 'GET %s HTTP/1.0\r\nHost: %s\r\nUser-Agent: probe.sh\r\n%s\r\n\r\n' "$path" "$host" "$1" |
+	printf '%s\r\n' "GET $path HTTP/1.0" "Host: $host" "X-Forwarded-Proto: $proto" "User-Agent: probe.sh" "$1" "" |
 		bash -c 'exec 3<>"/dev/tcp/$1/$2" && cat >&3 && read -r -t "$3" _ code _ <&3 && echo "${code:0:3}"' \
 			probe.sh "$server" "$port" "$seconds"
 }
@@ -49,7 +50,8 @@ with_bash() {
 # BusyBox wget always follows a redirect, header and all. With the server as its proxy, it can reach no other host.
 with_wget() {
 	no_proxy='' http_proxy="http://$server:$port" https_proxy="http://$server:$port" \
-		timeout "$seconds" wget -S -Y on -U probe.sh --header "$1" -O /dev/null "http://$host$path" 2>&1 |
+		timeout "$seconds" wget -S -Y on -U probe.sh --header "X-Forwarded-Proto: $proto" --header "$1" \
+		-O /dev/null "http://$host$path" 2>&1 |
 		sed -n 's|^ *HTTP/[0-9.]* \([0-9]*\).*|\1|p' | head -n 1
 }
 
@@ -78,7 +80,7 @@ expect_page() {
 	case $status in
 	2??) ;;
 	# A redirect can be answered before the password is checked, so it proves nothing. (probe-auth/redirect)
-	3??) fail "GET $path gave $status. Probe a path that answers 200 itself, or set probes.host." ;;
+	3??) fail "GET $path gave $status. Probe a path that answers 200 itself, or set probes.host or probes.forwardedProto." ;;
 	401) fail "GET $path gave 401: the server does not accept the password of \"$user\"." ;;
 	*) fail "GET $path gave $status." ;;
 	esac

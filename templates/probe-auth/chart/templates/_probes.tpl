@@ -4,6 +4,9 @@
 {{- with .Values.probes.host }}
 - {{ printf "-H%s" . | quote }}
 {{- end }}
+{{- with .Values.probes.forwardedProto }}
+- -F{{ . }}
+{{- end }}
 {{- end }}
 
 {{/* The options that name the probe account. */}}
@@ -45,7 +48,7 @@ exec:
 httpGet:
   path: {{ eq .Values.probes.mode "path" | ternary .Values.probes.healthPath .Values.probes.path | quote }}
   port: http
-  {{- if or (include "probe-auth.usesHeader" .) .Values.probes.host }}
+  {{- if or (include "probe-auth.usesHeader" .) .Values.probes.host .Values.probes.forwardedProto }}
   httpHeaders:
     {{- if include "probe-auth.usesHeader" . }}
     # The probe logs in, since the kubelet counts a 401 as a failure. (probe-auth/probe-401)
@@ -55,6 +58,10 @@ httpGet:
     {{- with .Values.probes.host }}
     - name: Host
       value: {{ quote . }}
+    {{- end }}
+    {{- with .Values.probes.forwardedProto }}
+    - name: X-Forwarded-Proto
+      value: {{ . }}
     {{- end }}
   {{- end }}
 {{- end }}

@@ -12,14 +12,13 @@ data:
   {{- if ne .Values.server "external" }}
   configure.sh: |
     {{- .Files.Get "files/configure.sh" | trim | nindent 4 }}
+  {{- /* In every mode, since old pods see this ConfigMap too while a new mode rolls out. */}}
+  health.txt: |
+    ok
   site.conf: |
     {{- tpl (.Files.Get "files/site.conf") . | trim | nindent 4 }}
   {{- end }}
   {{- if include "probe-auth.keepsAccounts" . }}
   accounts.sh: |
     {{- .Files.Get "files/accounts.sh" | trim | nindent 4 }}
-  {{- end }}
-  {{- if and $opensHealthPath .Values.apache.answerHealthPath }}
-  health.txt: |
-    ok
   {{- end }}
