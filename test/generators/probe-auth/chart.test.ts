@@ -1,0 +1,139 @@
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { rules } from "../../../generators/probe-auth/rules.ts";
+import { fixComment } from "../../../lib/rules/rule.ts";
+import { awkwardLine, awkwardText, seeded } from "../../support/cases.ts";
+import { example } from "../../support/folders.ts";
+import { expectWellFormed, render } from "../../support/render.ts";
+
+const image = "httpd:2.4.68";
+const site = (app, rest = {}) => render({ probeAuth: { site: app }, ...rest });
+const valuesOf = async (app) => (await site(app)).yaml("charts/site/values.yaml");
+
+describe("the chart", () => {
+  it("renders the starter well formed, with no warning", async () => {
+    const output = await render(example("probe-auth"));
+    expect(output.warnings).toEqual([]);
+    expect(output.declared.unformatted).toEqual(["charts/site/templates"]);
+    await expectWellFormed(output);
+  });
+
+  it("probes by exec, and has no password, by default", async () => {
+    expect(await valuesOf({ image })).toMatchObject({
+      probes: { mode: "exec", path: "/" },
+      htpasswdCreds: { user: "probe", password: "" },
+      existingSecret: "",
+      containerPort: 8080,
+    });
+  });
+
+  it.each([
+    ["httpd:2.4", "httpd", 33],
+    ["docker.io/library/httpd:2.4.68-alpine3.23", "httpd-alpine", 82],
+    ["public.ecr.aws/docker/library/php:8.4-apache-trixie", "php-apache", 33],
+  ])("infers the server of %s", async (reference, server, runAsUser) => {
+    expect(await valuesOf({ image: reference })).toMatchObject({ server, podSecurityContext: { runAsUser } });
+  });
+
+  it("tells a registry's port from a tag, and keeps a tag as text", async () => {
+    const digest = `sha256:${"a".repeat(64)}`;
+    const values = await valuesOf({ image: `localhost:5000/a/b:1.10@${digest}`, server: "external" });
+    expect(values.image).toMatchObject({ repository: "localhost:5000/a/b", tag: "1.10", digest });
+  });
+
+  it.each([
+    [undefined, "/healthz", true],
+    ["/status", "/status", true],
+    ["/health.php", "/health.php", false],
+  ])("opens %s in path mode, and keeps / as the protected page", async (path, healthPath, answerHealthPath) => {
+    const values = await valuesOf({ image, probe: { mode: "path", path } });
+    expect(values).toMatchObject({ probes: { path: "/", healthPath }, apache: { answerHealthPath } });
+  });
+
+  it("lays `values` over its own", async () => {
+    const { resources } = await valuesOf({ image, values: { resources: { limits: { memory: "1Gi" } } } });
+    expect(resources).toEqual({ requests: { cpu: "100m", memory: "128Mi" }, limits: { memory: "1Gi" } });
+  });
+
+  it("has the same templates for every app, and reads no value that values.yaml lacks", async () => {
+    const output = await render({ probeAuth: { a: { image }, b: { image: "nginx:1", server: "external" } } });
+    const templates = output.paths.filter((path) => /^charts\/a\/(templates|files)\//.test(path));
+    for (const path of templates) expect(output.text(path.replace("/a/", "/b/"))).toBe(output.text(path));
+    const read = templates.flatMap((path) => output.text(path).match(/(?<=\.Values\.)[\w.]+/g) ?? []);
+    const values = output.yaml("charts/a/values.yaml");
+    expect(read.length).toBeGreaterThan(50);
+    for (const key of read) expect(values).toHaveProperty(key);
+  });
+
+  it("marks each fix in a static file with its rule's own words", async () => {
+    const { files } = await site({ image });
+    const marked = files
+      .filter(({ path }) => path.startsWith("charts/"))
+      .flatMap(({ content }) => content.match(/(?<=# ).*\(probe-auth\/[\w-]+\)$/gm) ?? []);
+    expect(marked.length).toBeGreaterThan(8);
+    expect(Object.values(rules).map(fixComment)).toEqual(expect.arrayContaining([...new Set(marked)]));
+  });
+
+  it("says in the README, and not as a warning, what header mode exposes", async () => {
+    const output = await site({ image, probe: { mode: "header" } });
+    expect(output.warnings).toEqual([]);
+    expect(output.text("charts/site/README.md")).toContain("Header mode exposes the password");
+  });
+
+  it("renders any valid app well formed, with its text unchanged", async () => {
+    const app = fc.record(
+      {
+        server: fc.constantFrom("httpd", "httpd-alpine", "php-apache", "external"),
+        probe: fc.record({ mode: fc.constantFrom("exec", "path", "tcp") }),
+        cluster: fc.constant("main"),
+        existingSecret: fc.constant("mine"),
+        ingress: fc.record({ host: fc.constant("a.example.com"), tls: fc.boolean() }),
+        httpRoute: fc.constant({ host: "b.example.com", gateway: "web" }),
+        values: fc.record({
+          htpasswd: fc.boolean(),
+          priorityClassName: awkwardLine,
+          podAnnotations: fc.record({ note: awkwardText }),
+          apache: fc.record({ extraConfig: awkwardText }),
+        }),
+      },
+      { requiredKeys: ["server", "values"] },
+    );
+    const property = fc.asyncProperty(
+      app.map((each) => structuredClone(each)),
+      async (settings) => {
+        const output = await site({ image: "example.com/site:1", ...settings });
+        expect(output.yaml("charts/site/values.yaml")).toMatchObject(settings.values);
+        const varying = output.files.filter(({ path }) => /^charts\/site\/(README.md|values.yaml)$/.test(path));
+        await expectWellFormed({ ...output, files: varying });
+      },
+    );
+    await fc.assert(property, seeded(8));
+  });
+});
+
+describe("what an installer is told", () => {
+  const installsOf = async (app, rest) => (await site({ image, ...app }, rest)).models.probeAuth.installs;
+
+  it("lists only apps that name a cluster", async () => {
+    expect(await installsOf({})).toEqual([]);
+    expect(await installsOf({ cluster: "main", namespace: "web" })).toMatchObject([
+      { name: "site", cluster: { name: "main" }, namespace: "web", chart: "charts/site", passwordSecret: "site-probe" },
+    ]);
+  });
+
+  it("puts the environment into the release, the namespace and the Secret", async () => {
+    expect(await installsOf({ cluster: "main" }, { environment: "dev" })).toMatchObject([
+      { release: "site-dev", namespace: "site-dev", passwordSecret: "site-dev-probe" },
+    ]);
+  });
+
+  it.each([{ existingSecret: "mine" }, { values: { htpasswd: false } }])("asks for no Secret with %j", async (app) => {
+    expect(await installsOf({ cluster: "main", ...app })).toMatchObject([{ passwordSecret: undefined }]);
+  });
+
+  it("declares the Secrets and the DNS record that must exist", async () => {
+    const { secrets, prerequisites } = (await render(example("probe-auth"))).declared;
+    expect(secrets.map(({ name }) => name)).toEqual(["PROBE_PASSWORD", "site-users", "site-tls"]);
+    expect(prerequisites.map(({ check }) => check)).toContain("getent hosts site.example.com");
+  });
+});

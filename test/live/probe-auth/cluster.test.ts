@@ -1,0 +1,159 @@
+import { afterAll, beforeAll, expect, it } from "vitest";
+import { pairwise } from "../../support/cases.ts";
+import { kubernetesPrograms, startClusters } from "../../support/kubernetes.ts";
+import { describeWith, helm3, succeed, until } from "../../support/programs.ts";
+import { lint, render } from "../../support/render.ts";
+import { chartOf, modes, objectsIn, valuesFlag, withPassword } from "./chart.ts";
+
+const group = "gateway.networking.k8s.io";
+
+/** The Gateway API is not part of Kubernetes. This stand-in lets a route in, and checks none of its fields. */
+const routeDefinition = {
+  apiVersion: "apiextensions.k8s.io/v1",
+  kind: "CustomResourceDefinition",
+  metadata: { name: `httproutes.${group}`, annotations: { "api-approved.kubernetes.io": "unapproved, a stand-in" } },
+  spec: {
+    group,
+    scope: "Namespaced",
+    names: { plural: "httproutes", kind: "HTTPRoute" },
+    versions: [
+      {
+        name: "v1",
+        served: true,
+        storage: true,
+        schema: { openAPIV3Schema: { type: "object", "x-kubernetes-preserve-unknown-fields": true } },
+      },
+    ],
+  },
+};
+
+const everything = {
+  autoscaling: {
+    enabled: true,
+    targetMemoryUtilizationPercentage: 70,
+    behavior: { scaleDown: { selectPolicy: "Min" } },
+  },
+  podDisruptionBudget: { minAvailable: "50%" },
+  networkPolicy: {
+    enabled: true,
+    from: [{ namespaceSelector: {} }],
+    restrictEgress: true,
+    egress: [{ ports: [{ port: 443 }] }],
+  },
+  service: { type: "NodePort", nodePort: 30080, annotations: { a: "1" } },
+  serviceAccount: { annotations: { a: "true" } },
+  commonLabels: { team: "007" },
+  podLabels: { tier: "web" },
+  podAnnotations: { note: "a: {{ b }}" },
+  deploymentAnnotations: { a: "b" },
+  imagePullSecrets: [{ name: "registry" }],
+  nodeSelector: { pool: "web" },
+  tolerations: [{ key: "web", operator: "Exists" }],
+  affinity: { nodeAffinity: {} },
+  args: ["start"],
+  env: [{ name: "A", value: "1" }],
+  envFrom: [{ configMapRef: { name: "env" } }],
+  writablePaths: ["/tmp", "/var/cache/site"],
+  volumes: [{ name: "data", persistentVolumeClaim: { claimName: "data" } }],
+  volumeMounts: [{ name: "data", mountPath: "/tmp" }],
+  extraObjects: [{ apiVersion: "v1", kind: "ConfigMap", metadata: { name: "{{ .Release.Name }}-env" } }],
+};
+
+const rows = pairwise({
+  server: ["httpd", "httpd-alpine", "php-apache", "external"],
+  mode: modes,
+  port: [8080, 80],
+  hasSecrets: [false, true],
+  values: [{}, everything],
+  route: [
+    {},
+    { ingress: { host: "a.example.com", className: "nginx" } },
+    { httpRoute: { host: "a.example.com", gateway: "web" } },
+  ],
+  helm: ["helm", helm3],
+});
+
+let kube;
+const kubectl = (args, input) => kube.kubectl("c", args, { input });
+const dryRun = [
+  "apply",
+  "--server-side",
+  "--dry-run=server",
+  "--warnings-as-errors",
+  "--validate=strict",
+  "--filename",
+  "-",
+];
+const helmOn = (args) => succeed("helm", [...args, "--kubeconfig", kube.kubeconfig, "--kube-context", "c"]);
+
+describeWith(
+  [...kubernetesPrograms, "helm", helm3],
+  "the chart on an API server, under Pod Security restricted",
+  () => {
+    beforeAll(async () => {
+      kube = await startClusters(["c"]);
+      const levels = ["enforce", "warn"].map((way) => `pod-security.kubernetes.io/${way}=restricted`);
+      await kubectl(["label", "namespace", "default", ...levels]);
+      // A dry run makes no ServiceAccount, and a Pod needs one that exists.
+      await kubectl(["create", "serviceaccount", "site"]);
+      await kubectl(["create", "--filename", "-"], JSON.stringify(routeDefinition));
+      await until("the route's definition", async () => (await kubectl(["get", "httproutes"])) === "");
+    });
+    afterAll(() => kube?.stop());
+
+    const manifestsOf = (chart, values, helm = "helm") =>
+      succeed(helm, ["template", "site", chart, ...valuesFlag(values)]);
+
+    it.each(rows)("accepts $server in $mode mode on port $port", async (row) => {
+      const { server, mode, port, hasSecrets, values, route, helm } = row;
+      const existingSecret = hasSecrets && mode !== "header" ? "mine" : undefined;
+      const siteUsers =
+        hasSecrets && server !== "external" ? { existingSecret: "users", file: "/etc/users" } : undefined;
+      const probe = { mode, host: hasSecrets ? "a.example.com" : undefined };
+      const chart = await chartOf({
+        image: "example.com/site:1.10",
+        server,
+        port,
+        probe,
+        existingSecret,
+        siteUsers,
+        values,
+        ...route,
+      });
+      const manifests = await manifestsOf(chart, existingSecret ? {} : withPassword("x"), helm);
+      expect((await kubectl(dryRun, manifests)).trim().split("\n")).toHaveLength(objectsIn(manifests).length);
+      expect(manifests.includes("ip_unprivileged_port_start")).toBe(port === 80);
+      expect((await lint({ "rendered.yaml": manifests })).findings).toEqual([]);
+    });
+
+    it("refuses the same chart with a weaker security context", async () => {
+      const weaker = withPassword("x", {
+        securityContext: { allowPrivilegeEscalation: true },
+        tests: { enabled: false },
+      });
+      const manifests = await manifestsOf(await chartOf({ image: "httpd:2.4.68" }), weaker);
+      await expect(kubectl(dryRun, manifests)).rejects.toThrow("would violate PodSecurity");
+    });
+
+    it("installs, with notes that say what header mode exposes", async () => {
+      const install = ["upgrade", "--install", "noted", await chartOf({ image: "httpd:2.4.68" })];
+      const notes = await helmOn([...install, ...valuesFlag(withPassword("hunter2", { probes: { mode: "header" } }))]);
+      expect(notes).toContain("WARNING: probes.mode=header writes the password");
+      expect(notes).not.toContain("hunter2");
+      expect(await helmOn([...install, "--set", "existingSecret=mine"])).not.toContain("WARNING");
+    });
+
+    it("creates and rotates an existing Secret with the README's command", async () => {
+      const site = { image: "httpd:2.4.68", cluster: "c", namespace: "default", existingSecret: "mine" };
+      const [, command] = /```sh\n(printf[^`]*)```/.exec(
+        (await render({ probeAuth: { site } })).text("charts/site/README.md"),
+      );
+      // A Secret that kubectl made is owned by another field manager.
+      await kubectl(["create", "secret", "generic", "mine", "--from-literal=password=first"]);
+      for (const password of [`a: "b" \\n $c`, "next"]) {
+        await succeed("sh", ["-c", command], { env: { KUBECONFIG: kube.kubeconfig, PROBE_PASSWORD: password } });
+        expect(atob(await kubectl(["get", "secret", "mine", "--output", "jsonpath={.data.password}"]))).toBe(password);
+      }
+    });
+  },
+);
