@@ -1,20 +1,27 @@
 import type { Generator } from "../../lib/generator.ts";
+import { terraformChanges } from "./changes.ts";
+import { checkTerraform } from "./checks.ts";
+import { declareTerraform } from "./declaration.ts";
+import { terraformFiles } from "./files.ts";
 import { terraformModel } from "./model.ts";
 import type { TerraformModel } from "./model.ts";
+import { terraformQuestions } from "./questions.ts";
+import { rules } from "./rules.ts";
 import { terraformSchema } from "./schema.ts";
 import type { TerraformSection } from "./schema.ts";
 
-// A placeholder that fixes the name, the key and the model that other generators read. It renders nothing yet.
 export const terraform: Generator<TerraformSection, TerraformModel> = {
   name: "terraform",
   key: "terraform",
   summary: "Terraform that installs Consul and the charts",
   needsOneOf: ["consul", "probe-auth"],
   schema: terraformSchema,
-  rules: [],
-  questions: async () => {},
+  rules: Object.values(rules),
+  questions: terraformQuestions,
   model: terraformModel,
-  check: () => {},
-  declare: () => ({}),
-  files: () => [],
+  check: checkTerraform,
+  changes: terraformChanges,
+  declare: declareTerraform,
+  files: terraformFiles,
+  lint: () => import("./lint.ts"),
 };

@@ -1,0 +1,55 @@
+import type { Report } from "../../lib/generator.ts";
+import type { KeyPath } from "../../lib/topology/key-path.ts";
+import { rootModule } from "./model.ts";
+import type { TerraformModel } from "./model.ts";
+import { rules } from "./rules.ts";
+
+const stateOf = (model: TerraformModel): string => model.backendFor(rootModule)?.location ?? "a local file";
+
+function clusterChanges(before: TerraformModel, after: TerraformModel, report: Report): void {
+  const clusters = new Map(after.clusters.map((cluster) => [cluster.name, cluster]));
+  for (const { name, access, apiServer } of before.clusters) {
+    const now = clusters.get(name);
+    const warn = (path: KeyPath, from: unknown, to: unknown): void => {
+      if (from !== to) {
+        report(
+          rules.releaseMoved,
+          ["clusters", name, ...path],
+          `Terraform now reaches ${name} at ${to}, not ${from}.`,
+          {
+            fix: "Nothing, if that is the same cluster. Otherwise destroy the releases on the old one first.",
+          },
+        );
+      }
+    };
+    if (now === undefined) report(rules.clusterDropped, ["terraform"], `Nothing is installed on ${name} any more.`);
+    else if (access.kind === "context" && now.access.kind === "context")
+      warn(["access"], access.context, now.access.context);
+    else if (access.kind !== "context" && now.access.kind !== "context") warn(["apiServer"], apiServer, now.apiServer);
+  }
+}
+
+function appChanges(before: TerraformModel, after: TerraformModel, report: Report): void {
+  const apps = new Map(after.apps.map((app) => [app.name, app]));
+  for (const { name, cluster, namespace } of before.apps) {
+    const now = apps.get(name);
+    const from = `${cluster.name}/${namespace}`;
+    const to = now && `${now.cluster.name}/${now.namespace}`;
+    if (to === from) continue;
+    const message =
+      to === undefined ? `${name} will be uninstalled from ${from}.` : `${name} moves from ${from} to ${to}.`;
+    report(rules.releaseMoved, ["probeAuth", name], message);
+  }
+}
+
+export function terraformChanges(before: TerraformModel, after: TerraformModel, report: Report): void {
+  if (stateOf(before) !== stateOf(after))
+    report(rules.stateMoved, ["terraform", "backend"], `It changes from ${stateOf(before)} to ${stateOf(after)}.`);
+  clusterChanges(before, after, report);
+  appChanges(before, after, report);
+  if (before.consul !== undefined && after.consul === undefined)
+    report(rules.releaseMoved, ["terraform"], "Consul will be uninstalled from every datacenter.");
+  const [was, is] = [before, after].map((model) => model.consul?.federation?.source);
+  if (was !== undefined && is !== undefined && was !== is)
+    report(rules.federationRoute, ["consul", "federationSecret"], "The federation secret gets another source.");
+}

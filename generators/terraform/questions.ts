@@ -1,0 +1,108 @@
+import type { Interview } from "../../lib/interview/question.ts";
+import type { Mapping } from "../../lib/topology/key-path.ts";
+import { knownClusters } from "../app/questions.ts";
+import { identifier } from "./model.ts";
+import type { BackendSection } from "./schema.ts";
+
+/** The arguments that a backend cannot do without, each with what it is. */
+const neededArguments: Partial<Record<BackendSection["type"], Record<string, string>>> = {
+  gcs: { bucket: "bucket" },
+  s3: { bucket: "bucket", region: "AWS region" },
+  azurerm: { storage_account_name: "storage account", container_name: "container" },
+  http: { address: "address" },
+};
+
+async function askBackend(interview: Interview): Promise<void> {
+  const path = ["terraform", "backend"];
+  const before = interview.answer([...path, "type"]);
+  const type = await interview.ask<BackendSection["type"]>({
+    path: [...path, "type"],
+    message: "Where does Terraform keep its state?",
+    why: "A local file suits one person; a team needs a shared backend.",
+    default: "local",
+  });
+  // One backend's arguments mean nothing to another.
+  if (before !== undefined && type !== before) interview.set([...path, "config"], undefined);
+  for (const [argument, what] of Object.entries(neededArguments[type ?? "local"] ?? {})) {
+    const optional = type !== "http";
+    await interview.ask({
+      path: [...path, "config", argument],
+      message: `Which ${what} holds the state?`,
+      why: optional ? "Without it, `terraform init` asks." : "Each root module's name is added to it.",
+      optional,
+    });
+  }
+}
+
+async function askAccess(interview: Interview, cluster: string): Promise<void> {
+  const path = (...keys: string[]): string[] => ["clusters", cluster, "access", ...keys];
+  const has = (key: string): boolean => interview.answer(path(key)) !== undefined;
+  const usesContext = await interview.confirm({
+    message: `Does Terraform reach ${cluster} through a kubeconfig context?`,
+    why: "A CI runner often has a credential plugin or a token instead.",
+    default: !has("exec") && !has("tokenVariable"),
+  });
+  const usesPlugin =
+    !usesContext &&
+    (await interview.confirm({
+      message: `Does a credential plugin log in to ${cluster}?`,
+      why: "Otherwise Terraform takes a bearer token from a variable.",
+      default: !has("tokenVariable"),
+    }));
+  const way = usesContext ? "context" : usesPlugin ? "exec" : "tokenVariable";
+  for (const other of ["context", "exec", "tokenVariable"]) if (other !== way) interview.set(path(other), undefined);
+  if (usesContext) {
+    await interview.ask({
+      path: path("context"),
+      message: `What is the context of ${cluster} called?`,
+      why: `\`kubectl config get-contexts\` lists them. By default it is ${cluster}.`,
+      optional: true,
+    });
+    return;
+  }
+  await interview.ask({
+    path: ["clusters", cluster, "apiServer"],
+    message: `What is the API server address of ${cluster}?`,
+    why: "With no kubeconfig, nothing else says where the cluster is.",
+  });
+  if (!usesPlugin) {
+    await interview.ask({
+      path: path("tokenVariable"),
+      message: `Which variable holds the token for ${cluster}?`,
+      why: "Only its name goes in the topology, and its value never reaches the state.",
+      default: `${identifier(cluster)}_token`,
+    });
+    return;
+  }
+  await interview.ask({
+    path: path("exec", "command"),
+    message: `Which program logs in to ${cluster}?`,
+    why: "It must be on the PATH of whoever runs Terraform.",
+    default: interview.answer(["clusters", cluster, "provider"]) === "gke" ? "gke-gcloud-auth-plugin" : undefined,
+  });
+  await interview.ask({
+    path: path("exec", "args"),
+    message: "With which arguments?",
+    why: "Separate them with commas. They are committed, so never a secret.",
+    optional: true,
+  });
+}
+
+/** The listed clusters that a datacenter or an app is on. A datacenter that names none is on its namesake, or the only one. */
+function clustersInUse(interview: Interview): string[] {
+  const known = knownClusters(interview);
+  const entries = (...path: string[]): [string, Mapping | null][] =>
+    Object.entries(interview.answer<Record<string, Mapping | null>>(path) ?? {});
+  const used = new Set([
+    ...entries("consul", "datacenters").map(
+      ([name, entry]) => entry?.cluster ?? (known.length === 1 ? known[0] : name),
+    ),
+    ...entries("probeAuth").map(([, entry]) => entry?.cluster),
+  ]);
+  return known.filter((cluster) => used.has(cluster));
+}
+
+export async function terraformQuestions(interview: Interview): Promise<void> {
+  await askBackend(interview);
+  for (const cluster of clustersInUse(interview)) await askAccess(interview, cluster);
+}

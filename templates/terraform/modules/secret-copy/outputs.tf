@@ -1,0 +1,4 @@
+output "id" {
+  description = "Known once the Secret has arrived."
+  value       = terraform_data.this.id
+}
