@@ -1,0 +1,75 @@
+import { join } from "node:path";
+import { afterAll, beforeAll, expect, it } from "vitest";
+import { writeFiles } from "../../support/folders.ts";
+import { adminToken } from "../../support/kubernetes.ts";
+import { describeWith, until } from "../../support/programs.ts";
+import { applyPrograms, release, startServers, workspace } from "./workspace.ts";
+
+const awkward = 'a "b" ${c} $d';
+const plugin = `#!/bin/sh
+[ "$1" = '${awkward}' ] && [ "$REALM" = '${awkward}' ] || exit 1
+echo '{"apiVersion": "client.authentication.k8s.io/v1beta1", "kind": "ExecCredential", "status": {"token": "${adminToken}"}}'
+`;
+
+describeWith(applyPrograms, "peering, with one cluster reached by token and one by plugin", () => {
+  let servers, project, peering;
+  beforeAll(async () => {
+    servers = await startServers(["east", "west"]);
+    const { east, west } = servers.clusters;
+    const exec = { command: "./log-in", args: [awkward], env: { REALM: awkward } };
+    project = await workspace(
+      {
+        clusters: {
+          east: { apiServer: east.url, access: { tokenVariable: "east_token" } },
+          west: { apiServer: west.url, access: { exec } },
+        },
+        consul: { mode: "peering", datacenters: { east: {}, west: {} } },
+        terraform: {},
+      },
+      { east_token: adminToken, east_ca_certificate: east.ca, west_ca_certificate: west.ca },
+    );
+    writeFiles(join(project.root, "terraform"), { "log-in": { content: plugin, mode: 0o755 } });
+    [peering] = project.consul.peerings;
+  });
+  afterAll(() => servers?.stop());
+
+  /** Does what Consul's controller does, once: it gives an acceptor that has no token a new one. */
+  async function issueToken(token) {
+    const { acceptor, dialer, secret } = peering;
+    const lacksToken = async () =>
+      (await servers.get(acceptor, `consul/peeringacceptor/${dialer}`)) && !(await servers.get(acceptor, `consul/secret/${secret}`));
+    await until("an acceptor without a token", lacksToken, { seconds: 200 });
+    const metadata = { name: secret, namespace: "consul", labels: { "consul.hashicorp.com/peering-token": "true" } };
+    const input = JSON.stringify({ apiVersion: "v1", kind: "Secret", metadata, stringData: { data: token } });
+    await servers.kubectl(acceptor, ["create", "--filename=-"], { input });
+  }
+
+  it("waits for the acceptor's token, copies it with its label, and then installs the dialer", async () => {
+    const { acceptor, dialer, secret } = peering;
+    const [output] = await Promise.all([project.apply(), issueToken("first-peering-token")]);
+    await servers.expectWrittenInOrder(
+      [acceptor, `consul/peeringacceptor/${dialer}`],
+      [dialer, `consul/secret/${secret}`],
+      [dialer, `consul/peeringdialer/${acceptor}`],
+    );
+    expect(await servers.secret(dialer, "consul", secret)).toEqual({ data: "first-peering-token" });
+    expect((await servers.get(dialer, `consul/secret/${secret}`)).metadata.labels).toHaveProperty(["consul.hashicorp.com/peering-token"]);
+    await project.expectNoChanges();
+    project.expectNotInState(["first-peering-token", adminToken], output);
+  });
+
+  it("gets a new token for a dialer that has lost everything, since the old one is spent", async () => {
+    const { dialer, secret } = peering;
+    await servers.kubectl(dialer, ["delete", "secrets,peeringdialers", "--all", "--namespace=consul"]);
+    await Promise.all([project.apply(), issueToken("second-peering-token")]);
+    expect(await servers.secret(dialer, "consul", secret)).toEqual({ data: "second-peering-token" });
+  });
+
+  it("tears down with the same credentials", async () => {
+    const { status, output } = await project.teardown(["--yes"]);
+    expect(status, output).toBe(0);
+    expect(output).not.toContain(adminToken);
+    for (const cluster of ["east", "west"])
+      for (const path of [release("consul"), `consul/secret/${peering.secret}`]) expect(await servers.get(cluster, path)).toBeUndefined();
+  });
+});
