@@ -29,24 +29,13 @@ function clusterChanges(before: TerraformModel, after: TerraformModel, report: R
   }
 }
 
-function appChanges(before: TerraformModel, after: TerraformModel, report: Report): void {
-  const apps = new Map(after.apps.map((app) => [app.name, app]));
-  for (const { name, cluster, namespace } of before.apps) {
-    const now = apps.get(name);
-    const from = `${cluster.name}/${namespace}`;
-    const to = now && `${now.cluster.name}/${now.namespace}`;
-    if (to === from) continue;
-    const message =
-      to === undefined ? `${name} will be uninstalled from ${from}.` : `${name} moves from ${from} to ${to}.`;
-    report(rules.releaseMoved, ["probeAuth", name], message);
-  }
-}
-
 export function terraformChanges(before: TerraformModel, after: TerraformModel, report: Report): void {
   if (stateOf(before) !== stateOf(after))
     report(rules.stateMoved, ["terraform", "backend"], `It changes from ${stateOf(before)} to ${stateOf(after)}.`);
   clusterChanges(before, after, report);
-  appChanges(before, after, report);
+  // A generator warns of its own changes, but not once its section is gone.
+  if (before.apps.length > 0 && !after.hasProbeAuth)
+    report(rules.releaseMoved, ["terraform"], "Every app will be uninstalled.");
   if (before.consul !== undefined && after.consul === undefined)
     report(rules.releaseMoved, ["terraform"], "Consul will be uninstalled from every datacenter.");
   const [was, is] = [before, after].map((model) => model.consul?.federation?.source);

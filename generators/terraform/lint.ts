@@ -52,7 +52,8 @@ function lintHelmSyntax(run: LintRun, module: readonly LintFile[], major: HelmMa
   for (const release of blocksOf(module, ["resource", "helm_release"], ["data", "helm_template"]))
     find(release, releaseBlocks);
   for (const file of module) {
-    file.text.split("\n").forEach((line, index) => {
+    const code = file.text.replace(/^[ \t]*\/\*[^]*?\*\//gm, (comment) => comment.replace(/./g, ""));
+    code.split("\n").forEach((line, index) => {
       if (/^[^#/]*(?<![\w.])helm_release\.[\w-]+(\[[^\]]*\])?\.metadata(\[0\]|\.0\b)/.test(line))
         report(file, index + 1, "Indexing a release's `metadata`", "metadata.NAME");
     });

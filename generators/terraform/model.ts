@@ -12,6 +12,7 @@ export interface TerraformModel {
   readonly section: TerraformSection;
   readonly consul: ConsulRollout | undefined;
   readonly apps: readonly AppInstall[];
+  readonly hasProbeAuth: boolean;
   /** Every cluster that something is installed on. */
   readonly clusters: readonly Cluster[];
   /** The backend of a root module, such as `salt-gce`, with a state key of its own. Undefined for local state. */
@@ -35,6 +36,7 @@ export function terraformModel(section: TerraformSection, { models }: Context): 
     section,
     consul,
     apps,
+    hasProbeAuth: models.probeAuth !== undefined,
     clusters: [...new Map(installs.map(({ cluster }) => [cluster.name, cluster])).values()],
     backendFor: (name) => backendOf(section.backend, models.app, name),
   };

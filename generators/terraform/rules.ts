@@ -133,9 +133,9 @@ export const rules = {
   releaseMoved: {
     id: "terraform/release-moved",
     severity: "warning",
-    reason: "A release cannot move.",
+    reason: "A release stays on its cluster until it is destroyed there.",
     symptom: "The next apply uninstalls a running release, or installs a second and forgets the first.",
-    cause: "An app was removed or renamed, or a release's namespace or cluster changed.",
+    cause: "A section was removed from the topology, or a cluster's context or address changed.",
     fix: "Read the plan before you apply it. To leave no copy on the old cluster, destroy the release there first.",
     link: `${helmProvider}/blob/main/docs/resources/release.md`,
   },

@@ -104,7 +104,11 @@ export function rootView(model: TerraformModel): object {
     isPreShared: isPreShared(model),
     preSharedVariables,
     apps: apps.map((app) => ({
-      ...app,
+      name: app.name,
+      release: app.release,
+      namespace: app.namespace,
+      chart: app.chart,
+      passwordSecret: app.passwordSecret,
       id: identifier(app.name),
       cluster: identifier(app.cluster.name),
       passwordVariable: passwordVariable(app),

@@ -55,7 +55,9 @@ describeWith([...applyPrograms, "helm"], "a federation, applied to real API serv
   });
 
   it("upgrades the config chart, and only that, after a config entry is edited", async () => {
-    project.edit(`${project.consul.datacenters[0].configChart}/values.yaml`, (text) => text.replace("mode: remote", "mode: local"));
+    project.edit(`${project.consul.datacenters[0].configChart}/values.yaml`, (text) =>
+      text.replace("mode: remote", "mode: local"),
+    );
     expect(await project.apply()).toContain("0 added, 1 changed, 0 destroyed");
     expect((await servers.get("internal", "consul/proxydefaults/global")).spec.meshGateway.mode).toBe("local");
   });
@@ -81,7 +83,8 @@ describeWith([...applyPrograms, "helm"], "a federation, applied to real API serv
     const { status, output } = await project.teardown([], "consul\n");
     expect(status, output).toBe(0);
 
-    const left = async (cluster) => (await servers.kubectl(cluster, ["get", "secrets,pvc", "--namespace=consul", "-oname"])).trim().split("\n");
+    const left = async (cluster) =>
+      (await servers.kubectl(cluster, ["get", "secrets,pvc", "--namespace=consul", "-oname"])).trim().split("\n");
     const marker = "secret/sh.helm.release.v1.consul-namespace.v1";
     expect(await left("internal")).toEqual([marker]);
     expect(await left("rebuilt")).toEqual(["secret/licence", marker]);

@@ -37,7 +37,8 @@ describeWith(applyPrograms, "peering, with one cluster reached by token and one 
   async function issueToken(token) {
     const { acceptor, dialer, secret } = peering;
     const lacksToken = async () =>
-      (await servers.get(acceptor, `consul/peeringacceptor/${dialer}`)) && !(await servers.get(acceptor, `consul/secret/${secret}`));
+      (await servers.get(acceptor, `consul/peeringacceptor/${dialer}`)) &&
+      !(await servers.get(acceptor, `consul/secret/${secret}`));
     await until("an acceptor without a token", lacksToken, { seconds: 200 });
     const metadata = { name: secret, namespace: "consul", labels: { "consul.hashicorp.com/peering-token": "true" } };
     const input = JSON.stringify({ apiVersion: "v1", kind: "Secret", metadata, stringData: { data: token } });
@@ -53,7 +54,9 @@ describeWith(applyPrograms, "peering, with one cluster reached by token and one 
       [dialer, `consul/peeringdialer/${acceptor}`],
     );
     expect(await servers.secret(dialer, "consul", secret)).toEqual({ data: "first-peering-token" });
-    expect((await servers.get(dialer, `consul/secret/${secret}`)).metadata.labels).toHaveProperty(["consul.hashicorp.com/peering-token"]);
+    expect((await servers.get(dialer, `consul/secret/${secret}`)).metadata.labels).toHaveProperty([
+      "consul.hashicorp.com/peering-token",
+    ]);
     await project.expectNoChanges();
     project.expectNotInState(["first-peering-token", adminToken], output);
   });
@@ -70,6 +73,7 @@ describeWith(applyPrograms, "peering, with one cluster reached by token and one 
     expect(status, output).toBe(0);
     expect(output).not.toContain(adminToken);
     for (const cluster of ["east", "west"])
-      for (const path of [release("consul"), `consul/secret/${peering.secret}`]) expect(await servers.get(cluster, path)).toBeUndefined();
+      for (const path of [release("consul"), `consul/secret/${peering.secret}`])
+        expect(await servers.get(cluster, path)).toBeUndefined();
   });
 });

@@ -16,7 +16,14 @@ export async function startServers(names) {
   const servers = await startClusters(names, ["--disable-admission-plugins=StorageObjectInUseProtection"]);
   const get = async (cluster, path) => {
     const [namespace, ...resource] = path.split("/");
-    const text = await servers.kubectl(cluster, ["get", resource.join("/"), "-n", namespace, "-ojson", "--ignore-not-found"]);
+    const text = await servers.kubectl(cluster, [
+      "get",
+      resource.join("/"),
+      "-n",
+      namespace,
+      "-ojson",
+      "--ignore-not-found",
+    ]);
     return text === "" ? undefined : JSON.parse(text);
   };
   return {
@@ -25,18 +32,23 @@ export async function startServers(names) {
     get,
     secret: async (cluster, namespace, name) => {
       const { data } = await get(cluster, `${namespace}/secret/${name}`);
-      return Object.fromEntries(Object.entries(data).map(([key, value]) => [key, Buffer.from(value, "base64").toString()]));
+      return Object.fromEntries(
+        Object.entries(data).map(([key, value]) => [key, Buffer.from(value, "base64").toString()]),
+      );
     },
     /** The servers share one etcd, whose revisions order the writes to all of them. */
     expectWrittenInOrder: async (...objects) => {
-      const written = await Promise.all(objects.map(async ([cluster, path]) => Number((await get(cluster, path)).metadata.resourceVersion)));
+      const written = await Promise.all(
+        objects.map(async ([cluster, path]) => Number((await get(cluster, path)).metadata.resourceVersion)),
+      );
       expect(written).toEqual(written.toSorted((a, b) => a - b));
     },
   };
 }
 
 /** Where Helm records a release's revision. Its last write is when that revision was done. */
-export const release = (name, revision = 1, namespace = "consul") => `${namespace}/secret/sh.helm.release.v1.${name}.v${revision}`;
+export const release = (name, revision = 1, namespace = "consul") =>
+  `${namespace}/secret/sh.helm.release.v1.${name}.v${revision}`;
 
 /** Generates the topology into a new folder, and runs `terraform init` there. */
 export async function workspace(topology, variables) {
@@ -46,7 +58,10 @@ export async function workspace(topology, variables) {
   const { consul, apps } = output.models.terraform;
   const envWith = (more = {}) => {
     const all = { consul_repository: repository, ...variables, ...more };
-    return { ...Object.fromEntries(Object.entries(all).map(([name, value]) => [`TF_VAR_${name}`, value])), TF_CLI_ARGS_apply: "-no-color" };
+    return {
+      ...Object.fromEntries(Object.entries(all).map(([name, value]) => [`TF_VAR_${name}`, value])),
+      TF_CLI_ARGS_apply: "-no-color",
+    };
   };
   const repository = consul && standInRepository(consul.chartVersion);
   const read = (path) => readFileSync(join(root, path), "utf8");
@@ -73,7 +88,8 @@ export async function workspace(topology, variables) {
       const state = read("terraform/terraform.tfstate");
       expect(state).toContain("helm_release");
       for (const secret of secrets)
-        for (const form of [JSON.stringify(secret).slice(1, -1), base64(secret)]) expect(state + alsoNotIn).not.toContain(form);
+        for (const form of [JSON.stringify(secret).slice(1, -1), base64(secret)])
+          expect(state + alsoNotIn).not.toContain(form);
     },
   };
 }

@@ -19,20 +19,28 @@ describeWith(applyPrograms, "secrets from ephemeral variables", () => {
       gossipEncryptionKey: Buffer.alloc(32, "gossip").toString("base64"),
       replicationToken: "5f0c9a52-7b1e-4c3d-9e8f-0123456789ab",
     };
-    const project = await workspace(fixture("consul-federation").replace("consul:\n", "consul:\n  federationSecret: pre-shared\n"), {
-      kubeconfig: servers.kubeconfig,
-      federation_ca_cert: data.caCert,
-      federation_ca_key: data.caKey,
-      federation_gossip_key: data.gossipEncryptionKey,
-      federation_replication_token: data.replicationToken,
-    });
+    const project = await workspace(
+      fixture("consul-federation").replace("consul:\n", "consul:\n  federationSecret: pre-shared\n"),
+      {
+        kubeconfig: servers.kubeconfig,
+        federation_ca_cert: data.caCert,
+        federation_ca_key: data.caKey,
+        federation_gossip_key: data.gossipEncryptionKey,
+        federation_replication_token: data.replicationToken,
+      },
+    );
     const PATH = folderWith();
     symlinkSync(join(tools, "main/bin/terraform"), join(PATH, "terraform"));
     const { status, output } = await project.terraform(["apply", "-auto-approve"], {}, { PATH });
     expect(status, output).toBe(0);
 
-    for (const cluster of ["internal", "app-non-prod"]) expect(await servers.secret(cluster, "consul", "consul-federation")).toEqual(data);
-    await servers.expectWrittenInOrder(["internal", release("consul")], ["internal", release("consul-config")], ["app-non-prod", release("consul")]);
+    for (const cluster of ["internal", "app-non-prod"])
+      expect(await servers.secret(cluster, "consul", "consul-federation")).toEqual(data);
+    await servers.expectWrittenInOrder(
+      ["internal", release("consul")],
+      ["internal", release("consul-config")],
+      ["app-non-prod", release("consul")],
+    );
     await project.expectNoChanges();
     project.expectNotInState(Object.values(data), output);
   });
@@ -48,10 +56,15 @@ describeWith(applyPrograms, "secrets from ephemeral variables", () => {
     beforeAll(async () => {
       await servers.kubectl("internal", ["create", "namespace", "legacy"]);
       const site = { cluster: "internal", namespace: "legacy", image: "httpd:2.4.68" };
-      project = await workspace({ probeAuth: { site }, terraform: {} }, { kubeconfig: servers.kubeconfig, site_password: first });
+      project = await workspace(
+        { probeAuth: { site }, terraform: {} },
+        { kubeconfig: servers.kubeconfig, site_password: first },
+      );
       secretName = project.apps[0].passwordSecret;
       // No pod ever becomes ready here.
-      writeFiles(project.root, { "terraform/modules/app/override.tf": 'resource "helm_release" "this" {\n  wait = false\n}\n' });
+      writeFiles(project.root, {
+        "terraform/modules/app/override.tf": 'resource "helm_release" "this" {\n  wait = false\n}\n',
+      });
     });
 
     it("is refused by name when it is too long", async () => {
@@ -73,7 +86,9 @@ describeWith(applyPrograms, "secrets from ephemeral variables", () => {
     });
 
     it("stays through an upgrade after an edited template", async () => {
-      project.edit("charts/site/templates/deployment.yaml", (text) => text.replace(/^spec:\n/m, "spec:\n  minReadySeconds: 7\n"));
+      project.edit("charts/site/templates/deployment.yaml", (text) =>
+        text.replace(/^spec:\n/m, "spec:\n  minReadySeconds: 7\n"),
+      );
       await project.apply({ ...rotated, site_password: "not written" });
       expect((await deployment()).spec.minReadySeconds).toBe(7);
       expect(await password()).toBe(second);

@@ -1,0 +1,106 @@
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { awkwardLine, seeded } from "../../support/cases.ts";
+import { example } from "../../support/folders.ts";
+import { expectWellFormed, refusalOf, render, ruleIds } from "../../support/render.ts";
+import { accesses, backends, meshes, topology } from "./topologies.ts";
+
+const ours = (output) => ({ ...output, files: output.files.filter(({ path }) => path.startsWith("terraform/")) });
+const modulesIn = ({ paths }) =>
+  [...new Set(paths.flatMap((path) => /^terraform\/modules\/([^/]+)/.exec(path)?.[1] ?? []))].toSorted();
+
+describe("the root module", () => {
+  it("renders the starter with no warning", async () => {
+    expect((await render(example("terraform"))).warnings).toEqual([]);
+  });
+
+  it.each([
+    ["none", ["app", "namespace"]],
+    ["single", ["consul", "namespace"]],
+    ["federation", ["consul", "namespace", "secret-copy"]],
+    ["pre-shared", ["consul", "namespace"]],
+    ["peering", ["consul", "namespace", "secret-copy"]],
+  ])("has only the modules that it calls: %s", async (mesh, modules) => {
+    const output = await render(topology({ mesh }));
+    expect(modulesIn(output)).toEqual(modules);
+    expect(output.declared.prerequisites.some(({ what }) => what.includes("`jq` where Terraform"))).toBe(
+      modules.includes("secret-copy"),
+    );
+  });
+
+  it("has providers only for the clusters in use", async () => {
+    const { provider } = await (await render(topology())).data("terraform/providers.tf");
+    expect(provider.helm.map(({ alias }) => alias)).toEqual(["east"]);
+  });
+
+  it("gives each dialer the token of each of its acceptors", async () => {
+    const output = await render(topology({ mesh: "peering" }));
+    const { module } = await output.data("terraform/main.tf");
+    const { peerings } = output.models.consul.rollout;
+    expect(peerings).toHaveLength(3);
+    for (const { acceptor, dialer, secret } of peerings) {
+      const [from, to] = [acceptor, dialer].map((name) => name.replace("-", "_"));
+      expect(module[`peering_tokens_${to}`][0]).toMatchObject({
+        to: `\${local.clusters.${to}}`,
+        for_each: { [from]: { secret, cluster: from } },
+      });
+    }
+  });
+
+  it("makes every secret an ephemeral variable with no default", async () => {
+    const output = await render(topology({ mesh: "pre-shared", access: "token", app: "password" }));
+    const { variable } = await output.data("terraform/variables.tf");
+    const secrets = output.declared.secrets.flatMap(({ name }) => /^TF_VAR_(.*)/.exec(name)?.[1] ?? []);
+    expect(secrets).toHaveLength(6);
+    for (const name of secrets)
+      expect([variable[name][0].ephemeral, variable[name][0].default]).toEqual([true, undefined]);
+  });
+
+  it("asks for no password where the app names its own Secret", async () => {
+    expect((await render(topology({ app: "existing" }))).text("terraform/variables.tf")).not.toContain("password");
+  });
+
+  it("puts the environment in an app's release", async () => {
+    const { module } = await (await render(topology({ environment: "prod" }))).data("terraform/main.tf");
+    expect(module.app_my_site[0].name).toBe("my-site-prod");
+  });
+
+  it("is well formed for any options, and carries free text unchanged", async () => {
+    const oneOf = (options) => fc.constantFrom(...Object.keys(options));
+    const options = fc.record({ mesh: oneOf(meshes), access: oneOf(accesses), backend: oneOf(backends) });
+    const property = fc.asyncProperty(options, awkwardLine, async (chosen, text) => {
+      const described = topology({ ...chosen, app: "password" });
+      described.clusters.north.access = { exec: { command: "log-in", args: [text] } };
+      described.probeAuth["my-site"] = { ...described.probeAuth["my-site"], cluster: "north" };
+      const output = await render(described);
+      await expectWellFormed(ours(output));
+      const [arg] = (await output.data("terraform/providers.tf")).locals[0].clusters.north.exec.args;
+      // The parser writes a literal ${ or %{ in its escaped form.
+      expect(arg.replace(/([$%])\1\{/g, "$1{")).toBe(text);
+    });
+    await fc.assert(property, seeded(8));
+  });
+});
+
+describe("refusals", () => {
+  it("needs something to install", async () => {
+    const findings = await refusalOf({ probeAuth: { site: { image: "httpd:2.4.68" } }, terraform: {} });
+    expect(ruleIds(findings)).toEqual(["terraform/nothing-to-install"]);
+  });
+
+  it("may only give salt-gce its backend", async () => {
+    const saltGce = { project: "demo-project", zone: "europe-west1-b", minions: { web: {} } };
+    expect(ours(await render({ saltGce, terraform: { backend: backends.gcs } })).files).toEqual([]);
+  });
+
+  it.each(["version", "timeout", "my_site_password", "east_ca_certificate"])(
+    "keeps a token from the name %s",
+    async (tokenVariable) => {
+      const described = topology();
+      described.clusters.east.access = { tokenVariable };
+      expect(await refusalOf(described)).toMatchObject([
+        { rule: "terraform/token-variable", path: "clusters.east.access.tokenVariable" },
+      ]);
+    },
+  );
+});
