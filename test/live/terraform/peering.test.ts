@@ -39,7 +39,7 @@ describeWith(applyPrograms, "peering, with one cluster reached by token and one 
     const lacksToken = async () =>
       (await servers.get(acceptor, `consul/peeringacceptor/${dialer}`)) &&
       !(await servers.get(acceptor, `consul/secret/${secret}`));
-    await until("an acceptor without a token", lacksToken, { seconds: 200 });
+    await until("an acceptor without a token", lacksToken, { seconds: 120 });
     const metadata = { name: secret, namespace: "consul", labels: { "consul.hashicorp.com/peering-token": "true" } };
     const input = JSON.stringify({ apiVersion: "v1", kind: "Secret", metadata, stringData: { data: token } });
     await servers.kubectl(acceptor, ["create", "--filename=-"], { input });

@@ -22,7 +22,7 @@ variable "namespace" {
 }
 
 variable "repository" {
-  description = "The Helm repository that has the consul chart, or a local folder that holds it."
+  description = "The URL of the Helm repository that has the consul chart, or a local folder that holds it."
   type        = string
   default     = "https://helm.releases.hashicorp.com"
   nullable    = false

@@ -10,6 +10,11 @@ run "installs_consul_alone" {
   command = plan
 
   assert {
+    condition     = helm_release.this.repository == "https://helm.releases.hashicorp.com" && helm_release.this.chart == "consul"
+    error_message = "The chart must come from HashiCorp by default."
+  }
+
+  assert {
     condition     = helm_release.this.wait && helm_release.this.timeout > 600
     error_message = "The release must wait, and for longer than the ACL job retries."
   }
