@@ -38,7 +38,4 @@ export function terraformChanges(before: TerraformModel, after: TerraformModel, 
     report(rules.releaseMoved, ["terraform"], "Every app will be uninstalled.");
   if (before.consul !== undefined && after.consul === undefined)
     report(rules.releaseMoved, ["terraform"], "Consul will be uninstalled from every datacenter.");
-  const [was, is] = [before, after].map((model) => model.consul?.federation?.source);
-  if (was !== undefined && is !== undefined && was !== is)
-    report(rules.federationRoute, ["consul", "federationSecret"], "The federation secret gets another source.");
 }

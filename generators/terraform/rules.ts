@@ -139,13 +139,4 @@ export const rules = {
     fix: "Read the plan before you apply it. To leave no copy on the old cluster, destroy the release there first.",
     link: `${helmProvider}/blob/main/docs/resources/release.md`,
   },
-  federationRoute: {
-    id: "terraform/federation-route",
-    severity: "warning",
-    reason: "A running federation keeps its CA, gossip key and replication token.",
-    symptom: "The apply fails on a Secret that exists, or the servers restart with keys that the others do not share.",
-    cause: "The federation secret is now written by someone else: Terraform in place of the primary, or the reverse.",
-    fix: "Put the old value back, or run terraform/teardown.sh first and install afresh.",
-    link: "https://developer.hashicorp.com/consul/docs/east-west/wan-federation/k8s",
-  },
 } as const satisfies Record<string, Rule>;

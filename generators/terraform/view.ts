@@ -35,12 +35,13 @@ function consulView(consul: ConsulRollout): object {
     tokenClusters: clusters.flatMap(({ name, access }) =>
       access.kind === "token" ? { id: identifier(name), variable: access.variable } : [],
     ),
-    datacenters: datacenters.map(({ name, namespaceLabels, valuesFile, configChart, dialerChart }) => ({
+    datacenters: datacenters.map(({ name, namespaceLabels, valuesFile, configChart, acceptorChart, dialerChart }) => ({
       ...names.get(name),
       name,
       labels: Object.keys(namespaceLabels).length > 0 && namespaceLabels,
       valuesFile,
       configChart,
+      acceptorChart,
       dialerChart,
       isPrimary: federation?.primary === name,
       isSecondary: federation !== undefined && federation.primary !== name,
@@ -55,7 +56,7 @@ function consulOrder({ federation, datacenters, peerings }: ConsulRollout): stri
   if (peerings.length > 0)
     return [
       install(datacenters),
-      "Copies each peering token from its acceptor to its dialer.",
+      "Installs the acceptors, and copies each peering token from its acceptor to its dialer.",
       "Installs the dialers.",
     ];
   if (federation === undefined) return [install(datacenters)];

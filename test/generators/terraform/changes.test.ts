@@ -11,12 +11,6 @@ it.each([
   ["another context", {}, { access: "named" }, ["terraform/release-moved"]],
   ["no more Consul", { mesh: "single", app: "password" }, {}, ["terraform/release-moved"]],
   ["no more apps", { mesh: "single", app: "password" }, { mesh: "single" }, ["terraform/release-moved"]],
-  [
-    "another source of the federation secret",
-    { mesh: "federation" },
-    { mesh: "pre-shared" },
-    ["terraform/federation-route"],
-  ],
   ["other credentials for the same cluster", { access: "exec" }, { access: "token" }, []],
   ["a new app", { mesh: "single" }, { mesh: "single", app: "password" }, []],
 ])("%s", async (_, before, after, expected) => {

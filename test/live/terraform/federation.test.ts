@@ -16,6 +16,10 @@ describeWith([...applyPrograms, "helm"], "a federation, applied to real API serv
     kubeconfig = join(folderWith(), "config");
     copyFileSync(servers.kubeconfig, kubeconfig);
     project = await workspace(fixture("consul-federation"), { kubeconfig });
+    // Only a hardened RKE2 cluster is given labels, and the one that is rebuilt here is GKE.
+    project.edit("terraform/main.tf", (text) =>
+      text.replace('module "namespace_app_non_prod" {', '$&\n  labels = { team = "mesh" }'),
+    );
   });
   afterAll(() => servers?.stop());
 
@@ -62,11 +66,12 @@ describeWith([...applyPrograms, "helm"], "a federation, applied to real API serv
     expect((await servers.get("internal", "consul/proxydefaults/global")).spec.meshGateway.mode).toBe("local");
   });
 
-  it("copies the secret again to a rebuilt cluster", async () => {
+  it("labels the namespace of a rebuilt cluster, and copies the secret to it again", async () => {
     const config = JSON.parse(readFileSync(kubeconfig, "utf8"));
     config.contexts.find(({ name }) => name === "app-non-prod").context.cluster = "rebuilt";
     writeFileSync(kubeconfig, JSON.stringify(config));
     await project.apply();
+    expect((await servers.get("rebuilt", "default/namespace/consul")).metadata.labels.team).toBe("mesh");
     await servers.expectWrittenInOrder(["rebuilt", federationSecret], ["rebuilt", release("consul")]);
     expect(await servers.secret("rebuilt", "consul", "consul-federation")).toEqual(federationData);
   });

@@ -49,6 +49,7 @@ describeWith(applyPrograms, "peering, with one cluster reached by token and one 
     const { acceptor, dialer, secret } = peering;
     const [output] = await Promise.all([project.apply(), issueToken("first-peering-token")]);
     await servers.expectWrittenInOrder(
+      [acceptor, "consul/mesh/mesh"],
       [acceptor, `consul/peeringacceptor/${dialer}`],
       [dialer, `consul/secret/${secret}`],
       [dialer, `consul/peeringdialer/${acceptor}`],

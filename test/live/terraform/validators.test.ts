@@ -1,7 +1,7 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { accesses, backends, meshes, topology } from "../../generators/terraform/topologies.ts";
+import { accesses, apps, meshes, topology } from "../../generators/terraform/topologies.ts";
 import { pairwise } from "../../support/cases.ts";
 import { fixture, folderWith } from "../../support/folders.ts";
 import { describeWith, run, tools } from "../../support/programs.ts";
@@ -16,10 +16,22 @@ async function expectPasses(cwd, program, ...args) {
 
 const rows = pairwise({
   mesh: Object.keys(meshes),
-  access: Object.keys(accesses).filter((name) => name !== "named"),
-  backend: Object.keys(backends),
-  app: [undefined, "password", "existing"],
+  access: ["context", "mixed"],
+  backend: ["none", "s3"],
+  app: [undefined, "both"],
 });
+
+/** Several values of an option can share one topology, which keeps the rows few. */
+function topologyOf({ access, app, ...rest }) {
+  const described = topology(rest);
+  if (access === "mixed") {
+    described.clusters.east.access = accesses.token;
+    described.clusters["west-1"].access = accesses.exec;
+  }
+  if (app === "both")
+    described.probeAuth = { "my-site": apps.password, other: { ...apps.existing, cluster: "west-1" } };
+  return described;
+}
 
 describeWith(["terraform", "tofu", "tflint", "shellcheck", "shfmt"], "the real validators", () => {
   it("pass everything that `verify` runs over the reference federation", async () => {
@@ -33,7 +45,7 @@ describeWith(["terraform", "tofu", "tflint", "shellcheck", "shfmt"], "the real v
   });
 
   it.each(rows)("pass %j", async (row) => {
-    const output = await render(topology(row));
+    const output = await render(topologyOf(row));
     const cwd = join(output.write(), "terraform");
     await expectPasses(cwd, "terraform", "fmt", "-check", "-diff", "-recursive");
     await expectPasses(cwd, "terraform", "init", "-backend=false");
@@ -47,7 +59,7 @@ describeWith(["terraform", "tofu", "tflint", "shellcheck", "shfmt"], "the real v
   });
 
   it.each(["peering", "pre-shared"])("pass every module with OpenTofu and all of tflint's rules: %s", async (mesh) => {
-    const cwd = join((await render(topology({ mesh, access: "token", app: "password" }))).write(), "terraform");
+    const cwd = join((await render(topologyOf({ mesh, access: "mixed", app: "both" }))).write(), "terraform");
     const plugins = folderWith();
     mkdirSync(join(plugins, "registry.opentofu.org"));
     symlinkSync(

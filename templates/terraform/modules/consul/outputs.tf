@@ -13,6 +13,8 @@ output "deployment" {
 }
 
 output "config_deployment" {
-  description = "The same for the config chart, whose acceptors make the peering tokens. Null without one."
-  value       = one([for release in helm_release.config : "${release.metadata.first_deployed}.${release.metadata.revision}"])
+  description = "The same for the config and acceptor charts, after which the peering tokens appear."
+  value = join(",", [
+    for release in concat(helm_release.config, helm_release.acceptors) : "${release.metadata.first_deployed}.${release.metadata.revision}"
+  ])
 }

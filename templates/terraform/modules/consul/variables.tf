@@ -1,12 +1,12 @@
 variable "name" {
-  description = "The release's name. The local charts' releases add -config and -dialers to it."
+  description = "The release's name. The local charts' releases add -config, -acceptors and -dialers to it."
   type        = string
   default     = "consul"
   nullable    = false
 
   validation {
-    condition     = can(regex("^[a-z]([a-z0-9-]{0,43}[a-z0-9])?$", var.name))
-    error_message = "It must be at most 45 lower-case letters, digits and hyphens, starting with a letter."
+    condition     = can(regex("^[a-z]([a-z0-9-]{0,41}[a-z0-9])?$", var.name))
+    error_message = "It must be at most 43 lower-case letters, digits and hyphens, starting with a letter."
   }
 }
 
@@ -51,12 +51,23 @@ variable "values" {
 }
 
 variable "config_chart" {
-  description = "The folder of a chart of config entries and PeeringAcceptors, installed once Consul is up."
+  description = "The folder of a chart of config entries, installed once Consul is up."
   type        = string
   default     = null
 
   validation {
     condition     = var.config_chart == null ? true : fileexists("${var.config_chart}/Chart.yaml")
+    error_message = "The folder must hold a Chart.yaml."
+  }
+}
+
+variable "acceptor_chart" {
+  description = "The folder of a chart of PeeringAcceptors, installed after the config entries."
+  type        = string
+  default     = null
+
+  validation {
+    condition     = var.acceptor_chart == null ? true : fileexists("${var.acceptor_chart}/Chart.yaml")
     error_message = "The folder must hold a Chart.yaml."
   }
 }

@@ -25,7 +25,7 @@ run "installs_consul_alone" {
   }
 
   assert {
-    condition     = length(helm_release.config) == 0 && length(helm_release.dialers) == 0
+    condition     = length(concat(helm_release.config, helm_release.acceptors, helm_release.dialers)) == 0
     error_message = "No local chart was asked for."
   }
 }
@@ -34,12 +34,13 @@ run "installs_local_charts" {
   command = plan
 
   variables {
-    config_chart = "tests/chart"
-    dialer_chart = "tests/chart"
+    config_chart   = "tests/chart"
+    acceptor_chart = "tests/chart"
+    dialer_chart   = "tests/chart"
   }
 
   assert {
-    condition     = helm_release.config[0].name == "consul-config" && helm_release.dialers[0].name == "consul-dialers"
+    condition     = [helm_release.config[0].name, helm_release.acceptors[0].name, helm_release.dialers[0].name] == ["consul-config", "consul-acceptors", "consul-dialers"]
     error_message = "Each local chart must have a release of its own."
   }
 
