@@ -1,8 +1,9 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, it } from "vitest";
-import { writeFiles } from "../../support/folders.ts";
+import { folderWith, writeFiles } from "../../support/folders.ts";
 import { adminToken } from "../../support/kubernetes.ts";
-import { describeWith, until } from "../../support/programs.ts";
+import { describeWith, programEnv, until } from "../../support/programs.ts";
 import { applyPrograms, release, startServers, workspace } from "./workspace.ts";
 
 const awkward = 'a "b" ${c} $d';
@@ -67,6 +68,19 @@ describeWith(applyPrograms, "peering, with one cluster reached by token and one 
     await servers.kubectl(dialer, ["delete", "secrets,peeringdialers", "--all", "--namespace=consul"]);
     await Promise.all([project.apply(), issueToken("second-peering-token")]);
     expect(await servers.secret(dialer, "consul", secret)).toEqual({ data: "second-peering-token" });
+  });
+
+  it("shows why a copy failed, when the README's command runs it again", async () => {
+    const [, address] = /-replace='(.*?)'/.exec(readFileSync(join(project.root, "terraform/README.md"), "utf8"));
+    const broken = folderWith({ kubectl: { content: "#!/bin/sh\necho out-of-order >&2\nexit 1\n", mode: 0o755 } });
+    const PATH = `${broken}:${programEnv.PATH}`;
+    const { status, stderr, output } = await project.terraform(
+      ["apply", "-auto-approve", `-replace=${address}`],
+      {},
+      { PATH },
+    );
+    expect([status, stderr]).toEqual([1, expect.stringContaining("out-of-order")]);
+    expect(output).not.toContain(adminToken);
   });
 
   it("tears down with the same credentials", async () => {

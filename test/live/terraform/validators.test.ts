@@ -1,5 +1,5 @@
-import { mkdirSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
+import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { expect, it } from "vitest";
 import { accesses, apps, meshes, topology } from "../../generators/terraform/topologies.ts";
 import { pairwise } from "../../support/cases.ts";
@@ -10,8 +10,22 @@ import { expectWellFormed, render } from "../../support/render.ts";
 async function expectPasses(cwd, program, ...args) {
   const { status, output } = await run(program, args, { cwd });
   expect(status, `${program} ${args.join(" ")}\n${output}`).toBe(0);
-  expect(output).not.toContain("Warning");
+  // init warns that a local mirror has checksums for one platform only.
+  if (!args.includes("init")) expect(output).not.toContain("Warning");
   return output;
+}
+
+/** The same providers, under OpenTofu's registry. It follows a link only at the last level. */
+function tofuPlugins() {
+  const [from, plugins] = [join(tools, "main/plugins/registry.terraform.io"), folderWith()];
+  for (const path of readdirSync(from, { recursive: true, encoding: "utf8" }).filter(
+    (each) => each.split("/").length === 4,
+  )) {
+    const link = join(plugins, "registry.opentofu.org", path);
+    mkdirSync(dirname(link), { recursive: true });
+    symlinkSync(join(from, path), link);
+  }
+  return plugins;
 }
 
 const rows = pairwise({
@@ -60,13 +74,7 @@ describeWith(["terraform", "tofu", "tflint", "shellcheck", "shfmt"], "the real v
 
   it.each(["peering", "pre-shared"])("pass every module with OpenTofu and all of tflint's rules: %s", async (mesh) => {
     const cwd = join((await render(topologyOf({ mesh, access: "mixed", app: "both" }))).write(), "terraform");
-    const plugins = folderWith();
-    mkdirSync(join(plugins, "registry.opentofu.org"));
-    symlinkSync(
-      join(tools, "main/plugins/registry.terraform.io/hashicorp"),
-      join(plugins, "registry.opentofu.org/hashicorp"),
-    );
-    await expectPasses(cwd, "tofu", "init", `-plugin-dir=${plugins}`);
+    await expectPasses(cwd, "tofu", "init", `-plugin-dir=${tofuPlugins()}`);
     await expectPasses(cwd, "tofu", "validate");
     await expectPasses(cwd, "tofu", "test");
     const config = folderWith({ "all.hcl": 'plugin "terraform" {\n  enabled = true\n  preset  = "all"\n}\n' });
