@@ -82,7 +82,7 @@ function lintManifests(run: LintRun, module: readonly LintFile[]): void {
 function holdsFederationSecret(body: unknown, module: readonly LintFile[]): boolean {
   const name = textOf(valueAt(body, ["metadata", 0, "name"]));
   const mentionsConsul = module.some((file) => /consul/i.test(file.text));
-  if (/consul.*-federation$/.test(name) || (mentionsConsul && /\}-federation$/.test(name))) return true;
+  if (/consul.*-federation$/.test(name) || (mentionsConsul && name.endsWith("}-federation"))) return true;
   const data = valueAt(body, ["data"]);
   return isMapping(data) && "caKey" in data && ("serverConfigJSON" in data || "replicationToken" in data);
 }

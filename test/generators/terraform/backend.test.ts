@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { backendOf } from "../../../generators/terraform/backend.ts";
 import { toolkit } from "../../../generators/toolkit.ts";
 import { yamlText } from "../../../lib/render/yaml.ts";
 import { project } from "../../support/project.ts";
@@ -29,11 +30,16 @@ describe("state keys", () => {
         lock_address: "https://git.example.com/state/acme-prod-platform/lock",
       },
     ],
-  ])("%s with %j", async (type, config, expected) => {
-    const output = await render(withBackend(type, config, "prod"));
-    expect((await output.data("terraform/backend.tf")).terraform[0].backend[type]).toEqual([expected]);
-    const { backendFor } = output.models.terraform;
+  ])("%s with %j", (type, config, expected) => {
+    const backendFor = (root) => backendOf({ type, config }, { name: "acme", environment: "prod" }, root);
+    expect(backendFor("platform").config).toEqual(expected);
     expect(backendFor("salt-gce").location).not.toBe(backendFor("platform").location);
+  });
+
+  it("writes the backend block, which may name a credential's file", async () => {
+    const output = await render(withBackend("gcs", { credentials: "key.json" }, "prod"));
+    const { backend } = (await output.data("terraform/backend.tf")).terraform[0];
+    expect(backend).toEqual({ gcs: [{ credentials: "key.json", prefix: "acme/prod/platform" }] });
   });
 
   it("writes no backend for plain local state", async () => {
@@ -69,12 +75,6 @@ describe("a backend's configuration", () => {
     const findings = await refusalOf(withBackend(type, config));
     expect(ruleIds(findings)).toEqual(["topology/secret-value"]);
     expect(JSON.stringify(findings)).not.toContain("hunter2");
-  });
-
-  it("may name a credential's file", async () => {
-    expect((await render(withBackend("gcs", { credentials: "key.json" }))).text("terraform/backend.tf")).toContain(
-      '"key.json"',
-    );
   });
 
   it.each([

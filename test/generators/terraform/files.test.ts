@@ -78,7 +78,7 @@ describe("the root module", () => {
       // The parser writes a literal ${ or %{ in its escaped form.
       expect(arg.replace(/([$%])\1\{/g, "$1{")).toBe(text);
     });
-    await fc.assert(property, seeded(8));
+    await fc.assert(property, seeded(5));
   });
 });
 

@@ -54,7 +54,7 @@ describeWith([...applyPrograms, "helm"], "a federation, applied to real API serv
   });
 
   it("plans nothing the second time, and has no secret in its state or its output", async () => {
-    await project.expectNoChanges();
+    expect(await project.apply()).toContain("No changes.");
     project.expectNotInState(Object.values(federationData), applied);
   });
 

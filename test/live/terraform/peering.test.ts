@@ -59,7 +59,7 @@ describeWith(applyPrograms, "peering, with one cluster reached by token and one 
     expect((await servers.get(dialer, `consul/secret/${secret}`)).metadata.labels).toHaveProperty([
       "consul.hashicorp.com/peering-token",
     ]);
-    await project.expectNoChanges();
+    expect(await project.apply()).toContain("No changes.");
     project.expectNotInState(["first-peering-token", adminToken], output);
   });
 

@@ -11,7 +11,7 @@ async function expectPasses(cwd, program, ...args) {
   const { status, output } = await run(program, args, { cwd });
   expect(status, `${program} ${args.join(" ")}\n${output}`).toBe(0);
   // init warns that a local mirror has checksums for one platform only.
-  if (!args.includes("init")) expect(output).not.toContain("Warning");
+  expect(output).not.toMatch(/Warning(?!.*Incomplete lock file)/);
   return output;
 }
 

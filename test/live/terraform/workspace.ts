@@ -78,12 +78,7 @@ export async function workspace(topology, variables) {
       expect(change(read(path))).not.toBe(read(path));
       writeFileSync(join(root, path), change(read(path)));
     },
-    /** It refreshes and saves the state too, since a refresh is when a provider might read a secret back. */
-    expectNoChanges: async () => {
-      const { status, output: said } = await terraform(["apply", "-auto-approve"]);
-      expect(said).toContain("No changes.");
-      expect(status).toBe(0);
-    },
+    /** Call it after a second apply, whose refresh is when a provider might read a secret back. */
     expectNotInState: (secrets, alsoNotIn = "") => {
       const state = read("terraform/terraform.tfstate");
       expect(state).toContain("helm_release");

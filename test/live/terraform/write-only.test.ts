@@ -41,7 +41,7 @@ describeWith(applyPrograms, "secrets from ephemeral variables", () => {
       ["internal", release("consul-config")],
       ["app-non-prod", release("consul")],
     );
-    await project.expectNoChanges();
+    expect(await project.apply()).toContain("No changes.");
     project.expectNotInState(Object.values(data), output);
   });
 
@@ -76,7 +76,7 @@ describeWith(applyPrograms, "secrets from ephemeral variables", () => {
       const output = await project.apply();
       expect(await password()).toBe(first);
       expect(JSON.stringify((await deployment()).spec.template.spec.volumes)).toContain(`"${secretName}"`);
-      await project.expectNoChanges();
+      expect(await project.apply()).toContain("No changes.");
       project.expectNotInState([first], output);
     });
 
