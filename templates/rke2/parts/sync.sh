@@ -23,7 +23,7 @@ while true; do
       echo "Copied the Secret to the host."
     else
       echo "Refused the Secret, and left the host's file alone:"
-      tail -n 1 "$WORK/verdict"
+      grep -E 'command failed|^Error' "$WORK/verdict" || tail -n 5 "$WORK/verdict"
       pause=60
     fi
   fi

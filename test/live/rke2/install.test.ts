@@ -147,7 +147,7 @@ describeWith(nodeNeeds, "the install scripts", () => {
     const password = `it's "a" & \\1 $(b) #c`;
     const login = { username: "puller", passwordVariable: "MIRROR_PASSWORD" };
     const mirrors = { "*": { endpoints: ["https://m.example.com:5000"], login } };
-    const node = await nodeWith({ mirrors, proxy: { url: "http://proxy.example.com:3128" } });
+    const node = await nodeWith({ mirrors, profile: "cis", proxy: { url: "http://proxy.example.com:3128" } });
     await node.succeed("install-agent", [], { ...tokens, MIRROR_PASSWORD: password });
 
     expect(node.yaml("/etc/rancher/rke2/registries.yaml")).toEqual({
