@@ -1,17 +1,25 @@
-import * as z from "zod";
 import type { Generator } from "../../lib/generator.ts";
+import { boundaryChanges } from "./changes.ts";
+import { checkBoundary } from "./checks.ts";
+import { declareBoundary } from "./declaration.ts";
+import { boundaryFiles } from "./files.ts";
+import { boundaryModel } from "./model.ts";
 import type { BoundaryModel } from "./model.ts";
+import { boundaryQuestions } from "./questions.ts";
+import { rules } from "./rules.ts";
+import { boundarySchema } from "./schema.ts";
+import type { BoundarySection } from "./schema.ts";
 
-// A placeholder that fixes the name, the key and the model that other generators read. It renders nothing yet.
-export const boundary: Generator<unknown, BoundaryModel> = {
+export const boundary: Generator<BoundarySection, BoundaryModel> = {
   name: "boundary",
   key: "boundary",
   summary: "Boundary jobs for Nomad",
-  schema: z.record(z.string(), z.unknown()),
-  rules: [],
-  questions: async () => {},
-  model: () => ({}),
-  check: () => {},
-  declare: () => ({}),
-  files: () => [],
+  schema: boundarySchema,
+  rules: Object.values(rules),
+  questions: boundaryQuestions,
+  model: boundaryModel,
+  check: checkBoundary,
+  changes: boundaryChanges,
+  declare: declareBoundary,
+  files: boundaryFiles,
 };

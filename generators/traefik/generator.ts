@@ -1,18 +1,25 @@
-import * as z from "zod";
 import type { Generator } from "../../lib/generator.ts";
+import { checkTraefik, traefikChanges } from "./checks.ts";
+import { declareTraefik } from "./declaration.ts";
+import { traefikFiles } from "./files.ts";
+import { traefikModel } from "./model.ts";
 import type { TraefikModel } from "./model.ts";
+import { traefikQuestions } from "./questions.ts";
+import { rules } from "./rules.ts";
+import { traefikSchema } from "./schema.ts";
+import type { TraefikSection } from "./schema.ts";
 
-// A placeholder that fixes the name, the key and the model that other generators read. It renders nothing yet.
-export const traefik: Generator<unknown, TraefikModel> = {
+export const traefik: Generator<TraefikSection, TraefikModel> = {
   name: "traefik",
   key: "traefik",
   summary: "Traefik entrypoints for Boundary",
   needsOneOf: ["boundary"],
-  schema: z.record(z.string(), z.unknown()),
-  rules: [],
-  questions: async () => {},
-  model: () => ({}),
-  check: () => {},
-  declare: () => ({}),
-  files: () => [],
+  schema: traefikSchema,
+  rules: Object.values(rules),
+  questions: traefikQuestions,
+  model: traefikModel,
+  check: checkTraefik,
+  changes: traefikChanges,
+  declare: declareTraefik,
+  files: traefikFiles,
 };

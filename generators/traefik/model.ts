@@ -1,7 +1,79 @@
-export type TraefikModel = object;
+import { posix } from "node:path";
+import type { Context } from "../../lib/generator.ts";
+import { qualified } from "../app/model.ts";
+import type { Entrypoint as BoundaryEntrypoint } from "../boundary/model.ts";
+import type { TraefikSection } from "./schema.ts";
+
+export interface Entrypoint extends BoundaryEntrypoint {
+  readonly protocol: "tcp" | "udp";
+  readonly redirectsTo?: string;
+  readonly isUsers: boolean;
+}
+
+/** A folder of the Nomad client that the job mounts at the same path. */
+export interface HostVolume {
+  readonly name: string;
+  readonly path: string;
+  readonly isReadOnly: boolean;
+}
+
+export interface TraefikModel extends Omit<TraefikSection, "entrypoints"> {
+  readonly jobId: string;
+  /** Boundary's, starting with the API's, and then the user's. */
+  readonly entrypoints: readonly Entrypoint[];
+  readonly certificate: { readonly variable: string; readonly certFile: string; readonly keyFile: string };
+  /** Set with ACME, where the API's router must name it. */
+  readonly certResolver: string | undefined;
+  readonly acmeFolder: string;
+  readonly volumes: readonly HostVolume[];
+}
 
 declare module "../../lib/generator.ts" {
   interface Models {
     readonly traefik?: TraefikModel;
   }
+}
+
+function volumesOf({ tls }: TraefikSection, jobId: string, acmeFolder: string): HostVolume[] {
+  if (tls.source === "acme") return [{ name: `${jobId}-acme`, path: acmeFolder, isReadOnly: false }];
+  const folders = new Set([tls.certFile, tls.keyFile].flatMap((file) => (file ? [posix.dirname(file)] : [])));
+  return [...folders].map((path, index) => ({
+    name: `${jobId}-${index === 0 ? "tls" : "key"}`,
+    path,
+    isReadOnly: true,
+  }));
+}
+
+export function traefikModel(section: TraefikSection, { models: { app, boundary } }: Context): TraefikModel {
+  const { tls } = section;
+  const jobId = qualified(app, "traefik");
+  const acmeFolder = `/var/lib/${jobId}`;
+  const boundarys = (boundary?.entrypoints ?? []).map((each): Entrypoint => ({
+    ...each,
+    protocol: "tcp",
+    isUsers: false,
+  }));
+  const users = Object.entries(section.entrypoints).map(([name, { port, protocol, redirectToHttps }]): Entrypoint => ({
+    name,
+    port,
+    protocol,
+    purpose: redirectToHttps ? "a redirect to HTTPS" : "your own routes",
+    path: ["traefik", "entrypoints", name],
+    redirectsTo: redirectToHttps ? boundary?.apiEntrypoint.name : undefined,
+    isUsers: true,
+  }));
+  return {
+    ...section,
+    jobId,
+    entrypoints: [...boundarys, ...users],
+    certificate: {
+      // A job may read this path with no policy.
+      variable: tls.variable ?? `nomad/jobs/${jobId}`,
+      certFile: tls.certFile ?? "/etc/traefik/tls/cert.pem",
+      keyFile: tls.keyFile ?? "/etc/traefik/tls/key.pem",
+    },
+    certResolver: tls.source === "acme" ? "acme" : undefined,
+    acmeFolder,
+    volumes: volumesOf(section, jobId, acmeFolder),
+  };
 }

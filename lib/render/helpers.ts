@@ -1,5 +1,6 @@
 import { hcl, hclKey, hclText } from "./quote/hcl.ts";
 import { code, fence, markdown, mermaid, prose } from "./quote/markdown.ts";
+import { nomadHcl } from "./quote/nomad-template.ts";
 import { backslashEscaped, bare, comment, scalarText } from "./quote/scalar.ts";
 import { shell, shellText, shellWord } from "./quote/shell.ts";
 import { toml, tomlKey } from "./quote/toml.ts";
@@ -26,6 +27,7 @@ export const quoters: Record<string, Helper> = {
   json,
   markdown,
   mermaid,
+  nomadHcl,
   prose,
   shell,
   shellText,

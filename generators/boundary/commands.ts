@@ -1,0 +1,59 @@
+import { shellWord } from "../../lib/render/quote/shell.ts";
+import type { AppModel } from "../app/model.ts";
+import { apiUrl } from "./model.ts";
+import type { BoundaryModel } from "./model.ts";
+
+/** A `nomad` command line with the topology's region and namespace. */
+export function nomadCommand({ nomad }: AppModel, subcommand: string, ...args: string[]): string {
+  const region = nomad.region === undefined ? [] : [`-region=${nomad.region}`];
+  // A policy is attached to a job by namespace, so there even the default one is named.
+  const isNamed = nomad.namespace !== "default" || subcommand === "acl policy apply";
+  return ["nomad", subcommand, ...region, ...(isNamed ? [`-namespace=${nomad.namespace}`] : []), ...args].join(" ");
+}
+
+type Stage =
+  | "createDatabase"
+  | "setUpVault"
+  | "storeUrl"
+  | "grantVariable"
+  | "initialise"
+  | "purgeInit"
+  | "start"
+  | "logIn"
+  | "stopControllers"
+  | "migrate";
+
+/** What a person runs, for the folder's README and the top one alike. */
+export function commandsOf(model: BoundaryModel, app: AppModel): Record<Stage, string[]> {
+  const { database, vault, jobs, initJob, migrateJob, controllerJob, pools } = model;
+  const nomad = (subcommand: string, ...args: string[]): string => nomadCommand(app, subcommand, ...args);
+  const owner = ["boundary", app.environment].filter(Boolean).join("_").replaceAll("-", "_");
+  const namespace = vault.namespace === undefined ? "" : ` -namespace=${vault.namespace}`;
+  const store =
+    database.source === "vault"
+      ? `vault kv put${namespace} -mount=${vault.kvMount} ${database.path} url=-`
+      : nomad("var put", "-out=none", database.path, "url=-");
+  const readers = database.source === "nomad" && app.nomad.acl ? jobs.filter((job) => job.readsDatabase) : [];
+  return {
+    createDatabase: [
+      `createuser --pwprompt ${owner}`,
+      `createdb --owner=${owner} ${owner}`,
+      `psql ${owner} -c 'CREATE EXTENSION pgcrypto; CREATE EXTENSION citext; CREATE EXTENSION btree_gist'`,
+    ],
+    setUpVault: jobs.some((job) => job.usesVault) ? ["boundary/vault/setup.sh"] : [],
+    storeUrl: ["read -rs DATABASE_URL", `printf %s "$DATABASE_URL" | ${store}`],
+    grantVariable: readers.map(({ id }) =>
+      nomad("acl policy apply", `-job=${id}`, id, "boundary/nomad/database-policy.hcl"),
+    ),
+    initialise: [`nomad job run ${initJob.file}`, nomad("alloc logs", "-job", initJob.id)],
+    purgeInit: [nomad("job stop", "-purge", initJob.id)],
+    start: [controllerJob, ...pools.map((pool) => pool.job)].map(({ file }) => `nomad job run ${file}`),
+    logIn: [
+      `export BOUNDARY_ADDR=${shellWord(apiUrl(model))}`,
+      "boundary authenticate password -login-name=admin",
+      "boundary workers list",
+    ],
+    stopControllers: [nomad("job stop", controllerJob.id), nomad("job status", controllerJob.id)],
+    migrate: [`nomad job run ${migrateJob.file}`, nomad("job status", migrateJob.id)],
+  };
+}

@@ -1,0 +1,24 @@
+import type { AppModel } from "../app/model.ts";
+import { nomadCommand } from "../boundary/commands.ts";
+import type { TraefikModel } from "./model.ts";
+
+/** What a person runs, for the folder's README and the top one alike. */
+export function commandsOf(
+  { tls, certificate, jobId }: TraefikModel,
+  app: AppModel,
+): Record<"storeCertificate" | "fetchCertificate" | "grant" | "start", string[]> {
+  const { variable, certFile, keyFile } = certificate;
+  const ifStored = (commands: string[]): string[] => (tls.source === "nomad" ? commands : []);
+  return {
+    storeCertificate: ifStored([nomadCommand(app, "var put", "-out=none", variable, "cert=@cert.pem", "key=@key.pem")]),
+    fetchCertificate: ifStored([
+      "mkdir -p /etc/traefik/tls",
+      `${nomadCommand(app, "var get", "-item=cert", variable)} >${certFile}`,
+      `(umask 077 && ${nomadCommand(app, "var get", "-item=key", variable)} >${keyFile})`,
+    ]),
+    grant: app.nomad.acl
+      ? [nomadCommand(app, "acl policy apply", `-job=${jobId}`, jobId, "traefik/nomad/policy.hcl")]
+      : [],
+    start: ["nomad job run traefik/traefik.nomad.hcl"],
+  };
+}

@@ -1,0 +1,67 @@
+import type { Interview } from "../../lib/interview/question.ts";
+import { tlsKeys } from "./checks.ts";
+
+async function askTls(interview: Interview): Promise<void> {
+  const at = (key: string): string[] => ["traefik", "tls", key];
+  const source = await interview.ask({
+    path: at("source"),
+    message: "Where does the API's certificate come from?",
+    why: "Traefik ends TLS for Boundary's API.",
+    choices: [
+      { value: "nomad", hint: "a Nomad variable" },
+      { value: "files", hint: "files on Traefik's machines" },
+      { value: "acme", hint: "Let's Encrypt; one Traefik, reachable from the internet" },
+    ],
+  });
+  for (const [other, keys] of Object.entries(tlsKeys))
+    if (other !== source) for (const key of keys) interview.set(at(key), undefined);
+  if (source === "acme") {
+    await interview.ask({
+      path: at("email"),
+      message: "Which email address holds the ACME account?",
+      why: "The CA writes there about problems.",
+    });
+  } else if (source === "files") {
+    const why = "The job mounts its folder from the Nomad client.";
+    await interview.ask({
+      path: at("certFile"),
+      message: "Where is the certificate?",
+      why,
+      default: "/etc/traefik/tls/cert.pem",
+    });
+    await interview.ask({
+      path: at("keyFile"),
+      message: "Where is its key?",
+      why,
+      default: "/etc/traefik/tls/key.pem",
+    });
+  }
+}
+
+export async function traefikQuestions(interview: Interview): Promise<void> {
+  const hasJob = await interview.ask<boolean>({
+    path: ["traefik", "job"],
+    message: "Generate a Nomad job for Traefik?",
+    why: "Say no if you already run one. Either way you get the entrypoints to add to it.",
+  });
+  if (hasJob === false) {
+    await interview.ask({
+      path: ["traefik", "hasApiEntrypoint"],
+      message: `Does your Traefik have the entrypoint ${interview.answer(["boundary", "api", "entrypoint"]) ?? "websecure"}?`,
+      why: "Defining it twice stops Traefik, so it is then left out of the entrypoints to add.",
+      default: true,
+    });
+  }
+  await interview.ask({
+    path: ["traefik", "format"],
+    message: "Which form is Traefik configured in?",
+    why: "It ignores flags once it has a file, so the entrypoints must come in the form that it uses.",
+  });
+  await interview.ask({
+    path: ["traefik", "trustedCidrs"],
+    message: "Which networks does Traefik run in?",
+    why: "Boundary believes X-Forwarded-For only from there. Empty means every private network.",
+    optional: true,
+  });
+  await askTls(interview);
+}

@@ -1,0 +1,105 @@
+import type { Rule } from "../../lib/rules/rule.ts";
+
+const reference = (page: string): string => `https://doc.traefik.io/traefik/reference/${page}/`;
+const entrypointDocs = reference("install-configuration/entrypoints");
+const nomadDocs = reference("install-configuration/providers/hashicorp/nomad");
+
+export const rules = {
+  missingEntrypoint: {
+    id: "traefik/missing-entrypoint",
+    severity: "error",
+    reason: "Each entrypoint here is named by a tag in Boundary's jobs, so keep the names.",
+    symptom: "The job is healthy, but its port is closed or its host gives 404.",
+    cause: "A service tag names an entrypoint that the static configuration lacks. Traefik only logs that.",
+    fix: "Add the entrypoint and restart Traefik, or correct the tag.",
+    link: entrypointDocs,
+    messages: ["EntryPoint doesn't exist", "no valid entryPoint for this router"],
+  },
+  entrypointClash: {
+    id: "traefik/entrypoint-clash",
+    severity: "error",
+    absolute: true,
+    reason: "No two entrypoints share a port or a name.",
+    symptom: "Traefik exits at start.",
+    cause: "Two entrypoints bind the same address, or have the same name.",
+    fix: "Give one of them another port or name.",
+    link: entrypointDocs,
+    messages: ["error while building entryPoint", "address already in use"],
+  },
+  catchAllClash: {
+    id: "traefik/catch-all-clash",
+    severity: "error",
+    reason: "A catch-all TCP router has its entrypoint to itself.",
+    symptom:
+      "One service gets all the connections, or two environments get each other's. Both routers show as enabled.",
+    cause: "Two services route HostSNI(`*`) on one entrypoint.",
+    fix: "Give each its own entrypoint, router and service name, with the environment in them.",
+    link: reference("routing-configuration/tcp/routing/rules-and-priority"),
+  },
+  exposedByDefault: {
+    id: "traefik/exposed-by-default",
+    severity: "warning",
+    reason: "Only services tagged traefik.enable=true are routed.",
+    symptom: "Every Nomad service can be reached through Traefik by its name.",
+    cause: "The Nomad provider's `exposedByDefault` is true unless it is set.",
+    fix: "Set `exposedByDefault` to false.",
+    link: nomadDocs,
+  },
+  ignoredSetting: {
+    id: "traefik/ignored-setting",
+    severity: "warning",
+    reason: "Traefik reads one source of static configuration, and skips top-level sections that it does not know.",
+    symptom: "Traefik starts, without some of its entrypoints or providers.",
+    cause: "A top-level section is misspelt, or flags are given beside a configuration file.",
+    fix: "Correct the section's name, and keep all settings in the file or all in flags.",
+    link: reference("install-configuration/boot-environment"),
+  },
+  version: {
+    id: "traefik/version",
+    severity: "error",
+    reason: "An exact version, and one that does not cut long TCP connections.",
+    symptom: "Sessions end after a minute, or Traefik cannot read Nomad's services.",
+    cause:
+      "2.11.1 and two 3.0 release candidates apply the read timeout to TCP. The generated job is for 3.2 and later.",
+    fix: "Use Traefik 3.2 or later.",
+    link: "https://github.com/traefik/traefik/issues/10619",
+  },
+  tlsSource: {
+    id: "traefik/tls-source",
+    severity: "error",
+    absolute: true,
+    reason: "The API's certificate has one complete source.",
+    symptom: "Traefik serves its self-signed default certificate, which Boundary's clients reject.",
+    cause: "`tls` lacks a key that its `source` needs, or has one for another source.",
+    fix: "`files` takes certFile and keyFile, `acme` takes email and caServer, and `nomad` takes variable.",
+    link: reference("routing-configuration/http/tls/tls-certificates"),
+    messages: ["TRAEFIK DEFAULT CERT"],
+  },
+  acmePort: {
+    id: "traefik/acme-port",
+    severity: "warning",
+    reason: "The CA proves the name by connecting to port 443.",
+    symptom: "No certificate is issued.",
+    cause: "ACME's TLS challenge always uses port 443, and the API's entrypoint is on another.",
+    fix: "Use port 443, or forward it to this entrypoint.",
+    link: reference("install-configuration/tls/certificate-resolvers/acme"),
+  },
+  needsBoundary: {
+    id: "traefik/needs-boundary",
+    severity: "error",
+    absolute: true,
+    reason: "Traefik's entrypoints come from Boundary's.",
+    symptom: "There is nothing to route.",
+    cause: "The topology has `traefik` and no `boundary`.",
+    fix: "Add `boundary`, with `keelson init boundary`, or remove `traefik`.",
+  },
+  restart: {
+    id: "traefik/restart",
+    severity: "warning",
+    reason: "Entrypoints are read only at start, and a restart cuts every session.",
+    symptom: "Every Boundary session drops when the new configuration is deployed.",
+    cause: "An entrypoint was added, moved or removed.",
+    fix: "Deploy Traefik at a quiet time, before the jobs. A pool's `spare` opens entrypoints ahead of need.",
+    link: entrypointDocs,
+  },
+} as const satisfies Record<string, Rule>;

@@ -1,0 +1,69 @@
+import * as z from "zod";
+import {
+  absolutePath,
+  byName,
+  cidr,
+  exactVersion,
+  httpsUrl,
+  ipAddress,
+  port,
+  word,
+} from "../../lib/topology/fields.ts";
+import { constraints, resources } from "../boundary/placement.ts";
+import { imageRepository, slashedPath } from "../boundary/schema.ts";
+
+const fileInFolder = absolutePath.refine(
+  (path) => path.lastIndexOf("/") > 0,
+  "It must be inside a folder, since the job mounts that.",
+);
+
+const tls = z.strictObject({
+  source: z
+    .enum(["nomad", "files", "acme"])
+    .default("nomad")
+    .describe("A Nomad variable, files on Traefik's machines, or an ACME CA such as Let's Encrypt."),
+  variable: slashedPath
+    .max(128)
+    .optional()
+    .describe(
+      "With `nomad`: the variable whose items `cert` and `key` hold PEM text. By default `nomad/jobs/traefik`.",
+    ),
+  certFile: fileInFolder.optional().describe("With `files`: the certificate and its chain."),
+  keyFile: fileInFolder.optional().describe("With `files`: the private key."),
+  email: word(/^[\w.+-]+@[\w-]+(\.[\w-]+)+$/, "an email address")
+    .optional()
+    .describe("With `acme`: the account's contact."),
+  caServer: httpsUrl.optional().describe("With `acme`: the CA's directory. By default Let's Encrypt."),
+});
+
+const entrypoint = z.strictObject({
+  port: port.describe("Its port."),
+  protocol: z.enum(["tcp", "udp"]).default("tcp").describe("HTTP counts as TCP."),
+  redirectToHttps: z.boolean().default(false).describe("Redirects every request to the API's entrypoint."),
+});
+
+export const traefikSchema = z.strictObject({
+  format: z
+    .enum(["toml", "yaml", "flags"])
+    .default("toml")
+    .describe("The form that your Traefik is configured in. With `flags`, the complete configuration is TOML."),
+  trustedCidrs: z
+    .array(cidr)
+    .min(1)
+    .optional()
+    .describe("Where Traefik runs, as Boundary sees it. By default, every private IPv4 network."),
+  tls: tls.prefault({}).describe("Where the API's certificate comes from."),
+  entrypoints: byName(entrypoint).default({}).describe("Entrypoints of your own, beside Boundary's."),
+  hasApiEntrypoint: z
+    .boolean()
+    .default(false)
+    .describe("Whether your own Traefik has the API's entrypoint already. The entrypoints file then leaves it out."),
+  listenAddress: ipAddress.optional().describe("The one address that every entrypoint binds. By default, all."),
+  job: z.boolean().default(true).describe("Whether to generate a Nomad job that runs Traefik."),
+  version: exactVersion.default("3.7.1").describe("The version that the job runs."),
+  image: imageRepository.default("traefik").describe("The job's image, without its tag."),
+  constraints: constraints.describe("Which Nomad clients run Traefik. By default, all of them."),
+  resources: resources.describe("What each Traefik is given."),
+});
+
+export type TraefikSection = z.infer<typeof traefikSchema>;
