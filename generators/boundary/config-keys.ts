@@ -24,7 +24,7 @@ export const inBlock = (block: string, key: string): string => (block === "" ? k
 
 export function knownKey(block: string, key: string): KnownKey | undefined {
   if (/[.*]/.test(key)) return undefined;
-  return knownKeys().get(inBlock(block, key)) ?? (/^kms\./.test(block) ? knownKeys().get(`kms.*.${key}`) : undefined);
+  return knownKeys().get(inBlock(block, key)) ?? (block.startsWith("kms.") ? knownKeys().get(`kms.*.${key}`) : undefined);
 }
 
 export function keysIn(block: string): string[] {
