@@ -24,7 +24,9 @@ export const inBlock = (block: string, key: string): string => (block === "" ? k
 
 export function knownKey(block: string, key: string): KnownKey | undefined {
   if (/[.*]/.test(key)) return undefined;
-  return knownKeys().get(inBlock(block, key)) ?? (block.startsWith("kms.") ? knownKeys().get(`kms.*.${key}`) : undefined);
+  return (
+    knownKeys().get(inBlock(block, key)) ?? (block.startsWith("kms.") ? knownKeys().get(`kms.*.${key}`) : undefined)
+  );
 }
 
 export function keysIn(block: string): string[] {
@@ -50,7 +52,7 @@ export function isSecret(block: string, key: string): boolean {
 
 /** What to write in place of an unknown key, where that is clear. */
 export function remedyFor(block: string, key: string): string | undefined {
-  const here = nearest(key, keysIn(block));
+  const here = nearest(key, [...keysIn(block), ...(block.startsWith("kms.") ? keysIn("kms.*") : [])]);
   if (here !== undefined) return `Did you mean "${here}"?`;
   const homes = ["", "controller", "controller.database", "worker", "listener", "events"];
   const home = homes.find((each) => knownKey(each, key) !== undefined);

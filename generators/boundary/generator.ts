@@ -22,4 +22,5 @@ export const boundary: Generator<BoundarySection, BoundaryModel> = {
   changes: boundaryChanges,
   declare: declareBoundary,
   files: boundaryFiles,
+  lint: () => import("./lint.ts"),
 };

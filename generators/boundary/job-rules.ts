@@ -82,7 +82,7 @@ export const jobRules = {
   },
   workerAddress: {
     id: "boundary/worker-address",
-    severity: "error",
+    severity: "warning",
     reason: "The controller picks a session's worker, so each has an address of its own.",
     symptom: "Sessions fail at random once workers differ in tags or networks.",
     cause: "Workers share one `public_addr`, and the balancer behind it overrides Boundary's choice.",

@@ -16,6 +16,12 @@ const localAgent = "http://127.0.0.1:4646";
 // Go's backquotes need no escaping inside a TOML or YAML string.
 const secretsFolder = "{{ env `NOMAD_SECRETS_DIR` }}";
 
+/** A Nomad with TLS mostly has a private CA, and may want a client certificate. This socket needs neither. */
+const taskApi = commented(
+  "Nomad's Task API, which needs no CA and takes the task's identity from NOMAD_TOKEN.",
+  `unix://${secretsFolder}/api.sock`,
+);
+
 const extensionOf = ({ format }: TraefikModel): string => (format === "yaml" ? "yml" : "toml");
 
 function configFile(path: string, data: Mapping, header: string | undefined, render: Renderer): OutputFile {
@@ -51,10 +57,7 @@ function jobFiles(model: TraefikModel, { models: { app }, render }: FilesContext
   if (!model.job) return [];
   const configName = `traefik.${extensionOf(model)}`;
   const data = staticConfig(model, app, {
-    nomadAddress: commented(
-      "Nomad's Task API, which needs no CA and takes the task's identity from NOMAD_TOKEN.",
-      `unix://${secretsFolder}/api.sock`,
-    ),
+    nomadAddress: app.nomad.address?.startsWith("http:") ? app.nomad.address : taskApi,
     dynamicFolder: `${secretsFolder}/dynamic`,
   });
   const view = {

@@ -22,4 +22,5 @@ export const traefik: Generator<TraefikSection, TraefikModel> = {
   changes: traefikChanges,
   declare: declareTraefik,
   files: traefikFiles,
+  lint: () => import("./lint.ts"),
 };

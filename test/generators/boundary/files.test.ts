@@ -1,0 +1,148 @@
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { awkwardLine, seeded } from "../../support/cases.ts";
+import { example, fixture } from "../../support/folders.ts";
+import { expectWellFormed, refusalOf, render } from "../../support/render.ts";
+import { caCert, configIn, everyKms, jobIn, pool, topology, transit } from "./topologies.ts";
+
+const [controller, worker] = ["boundary/controller.nomad.hcl", "boundary/worker-eu.nomad.hcl"];
+const purposesIn = async (output, path) =>
+  Object.values((await configIn(output, path)).kms ?? {}).flatMap((blocks) => blocks.map((each) => each.purpose));
+
+describe("Boundary's files", () => {
+  it.each([
+    ["the starter", example("boundary")],
+    ["the smallest topology", fixture("smallest")],
+  ])("are well formed for %s, with no warning", async (_, text) => {
+    const output = await render(text);
+
+    expect(output.warnings).toEqual([]);
+    await expectWellFormed({ ...output, files: output.files.filter(({ path }) => /^(boundary|traefik)\//.test(path)) });
+  });
+
+  it("give each job only the keys and secrets that it needs", async () => {
+    const output = await render(topology({ recovery: true }));
+    const grants = async (job) => Object.keys((await output.data(`boundary/vault/policies/boundary-${job}.hcl`)).path);
+
+    expect(await purposesIn(output, controller)).toEqual(["root", "worker-auth", "recovery"]);
+    expect(await purposesIn(output, worker)).toEqual(["worker-auth"]);
+    expect(await purposesIn(output, "boundary/database-init.nomad.hcl")).toEqual(["root"]);
+    expect(await grants("database-migrate")).toEqual(["secret/data/boundary/database"]);
+    expect(await grants("worker-eu")).toEqual([
+      "transit/decrypt/boundary-worker-auth",
+      "transit/encrypt/boundary-worker-auth",
+    ]);
+  });
+
+  it("leave recovery out unless it is asked for", async () => {
+    const { files } = await render(topology());
+
+    expect(files.filter(({ path, content }) => !path.endsWith(".md") && content.includes("recovery"))).toEqual([]);
+  });
+
+  it.each([
+    [everyKms[1], { region: "eu-west-1", kms_key_id: "alias/boundary-worker-auth" }],
+    [everyKms[2], { project: "acme-keys", region: "global", key_ring: "boundary", crypto_key: "boundary-worker-auth" }],
+    [everyKms[3], { vault_name: "acme-keys", key_name: "boundary-worker-auth" }],
+  ])("need no Vault with %j", async (kms, settings) => {
+    const output = await render(topology({ kms }));
+
+    expect((await configIn(output, worker)).kms).toEqual({ [kms.type]: [{ purpose: "worker-auth", ...settings }] });
+    expect((await jobIn(output, controller)).task).not.toHaveProperty("vault");
+    expect(output.paths.filter((path) => path.includes("vault"))).toEqual([]);
+  });
+
+  it("name Vault's CA, server name and namespace wherever Vault is called", async () => {
+    const kms = { ...transit, caCert, serverName: "vault.internal" };
+    const output = await render(topology({ kms, vault: { namespace: "team" } }));
+
+    expect((await configIn(output, worker)).kms.transit).toMatchObject([
+      { tls_ca_cert: "<env NOMAD_TASK_DIR>/vault-ca.pem", tls_server_name: "vault.internal", namespace: "team" },
+    ]);
+    expect((await jobIn(output, worker)).task.vault).toMatchObject([{ namespace: "team" }]);
+    expect(output.text("boundary/vault/setup.sh")).toContain('export VAULT_NAMESPACE="team"');
+    expect(output.text("boundary/vault/vault-ca.pem")).toBe(caCert);
+  });
+
+  it("place and size each pool by its own settings", async () => {
+    const constraints = [{ attribute: "meta.zone", operator: "!=", value: "dmz" }];
+    const eu = pool({ count: 3, datacenters: ["eu1"], constraints, resources: { memory: 2048 } });
+    const output = await render(topology({ workers: { eu } }, { nomad: { datacenters: ["dc1"] } }));
+    const { job, group, task } = await jobIn(output, worker);
+
+    expect(job).toMatchObject({
+      datacenters: ["eu1"],
+      constraint: [{ attribute: "${meta.zone}", operator: "!=", value: "dmz" }],
+    });
+    expect([group.count, task.resources]).toEqual([3, [{ cpu: 500, memory: 2048 }]]);
+    expect((await jobIn(output, controller)).job.datacenters).toEqual(["dc1"]);
+  });
+
+  it("raise the client's cap and the deployment's deadline with a long drain", async () => {
+    const output = await render(topology({ workers: { eu: pool({ drainSeconds: 900 }) } }));
+    const { job, task } = await jobIn(output, worker);
+
+    expect([task.kill_timeout, job.update[0].progress_deadline]).toEqual(["900s", "1500s"]);
+    expect((await output.data("boundary/nomad/client.hcl")).client).toEqual([{ max_kill_timeout: "900s" }]);
+  });
+
+  it("leave a running worker's task as it is when its pool grows", async () => {
+    const taskWith = async (count) =>
+      (await jobIn(await render(topology({ workers: { eu: pool({ count }) } })), worker)).task;
+
+    expect(await taskWith(5)).toEqual(await taskWith(2));
+  });
+
+  it("put a pass-through's settings in their blocks", async () => {
+    const config = {
+      log_level: "debug",
+      controller: {
+        auth_token_time_to_live: "8h",
+        database: { max_open_connections: 20 },
+        scheduler: { monitor_interval: "1m" },
+      },
+      listener: {
+        api: {
+          cors_allowed_origins: ["https://a.example.com"],
+          custom_ui_response_headers: { default: { "X-A": ["b"] } },
+        },
+      },
+      kms: { key_id_prefix: "a" },
+    };
+    const rendered = await configIn(await render(topology({ config })), controller);
+
+    expect(rendered).toMatchObject({
+      log_level: "debug",
+      controller: [
+        {
+          auth_token_time_to_live: "8h",
+          database: [{ max_open_connections: 20 }],
+          scheduler: [{ monitor_interval: "1m" }],
+        },
+      ],
+      kms: { transit: [{ key_id_prefix: "a" }, { key_id_prefix: "a" }] },
+    });
+    expect(rendered.listener.tcp[0].cors_allowed_origins).toEqual(["https://a.example.com"]);
+  });
+
+  it("carry any description or tag unchanged, or refuse it by name", async () => {
+    const property = fc.asyncProperty(awkwardLine, fc.constantFrom(...everyKms), async (text, kms) => {
+      const tag = text.toLowerCase().replaceAll(",", ";");
+      const input = topology(
+        { kms, workers: { eu: pool({ description: text, tags: { note: [tag] } }) } },
+        { traefik: undefined },
+      );
+      if (/^ | $|[\t\u00A0]/.test(text)) {
+        const paths = (await refusalOf(input)).map((each) => each.path);
+        return expect(paths).toEqual(["boundary.workers.eu.description", "boundary.workers.eu.tags.note[0]"]);
+      }
+      const { task } = await jobIn(await render(input), worker);
+      const [, description, tags] = /description = (.*)[^]*note = (.*)/.exec(task.template.at(-1).data);
+
+      // Nothing is left that the job's HCL, Go's templates or Boundary's HCL would expand.
+      expect(description + tags).not.toMatch(/[$%{]\{/);
+      expect([JSON.parse(description), JSON.parse(tags)]).toEqual([text, [tag]]);
+    });
+    await fc.assert(property, seeded(14));
+  });
+});

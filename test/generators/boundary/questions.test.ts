@@ -1,0 +1,46 @@
+import { describe, expect, it } from "vitest";
+import { folderWith } from "../../support/folders.ts";
+import { interview } from "../../support/interview.ts";
+import { topology } from "./topologies.ts";
+
+const least = { "Boundary's DNS name": "boundary.example.com", "Vault's address": "https://vault.example.com" };
+
+describe("the questions about Boundary", () => {
+  it("need only a name and Vault's address, and write down the version and the port", async () => {
+    const { topology: written, outcome } = await interview(["boundary"], least);
+
+    expect(outcome.findings).toEqual([]);
+    expect(written.boundary).toMatchObject({
+      version: "0.21.3",
+      workers: { default: { publicHost: "boundary.example.com", firstPort: 9202 } },
+    });
+  });
+
+  it("ask only about the chosen KMS, and for Traefik's address only if workers need it", async () => {
+    const { topology: written, asked } = await interview(["boundary"], {
+      "Boundary's DNS name": "boundary.example.com",
+      "keys kept": "awskms",
+      "AWS region": "eu-west-1",
+      "reach the controllers": "traefik",
+      "do workers reach Traefik": "cluster.example.com",
+    });
+
+    expect(asked.join()).not.toContain("Vault");
+    expect(written.boundary).toMatchObject({ database: { source: "nomad" }, cluster: { host: "cluster.example.com" } });
+  });
+
+  it("reject a tag in upper case at the prompt", async () => {
+    const answers = { ...least, "Which tags": "region", "values of the tag": { tries: ["EU", "eu, dmz"] } };
+    const { topology: written, rejected } = await interview(["boundary"], answers);
+
+    expect(rejected).toEqual(["Boundary accepts only lower case here."]);
+    expect(written.boundary.workers.default.tags).toEqual({ region: ["eu", "dmz"] });
+  });
+
+  it("keep a lone pool's port when another pool is put before it", async () => {
+    const cwd = folderWith({ "keelson.yaml": JSON.stringify(topology({}, { name: "acme" })) });
+    const { workers } = (await interview(["boundary"], { "worker pools": "us, eu" }, { cwd })).topology.boundary;
+
+    expect([workers.eu.firstPort, workers.us.firstPort]).toEqual([9202, 9222]);
+  });
+});

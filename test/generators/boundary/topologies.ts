@@ -1,0 +1,41 @@
+import { parseAs } from "../../../lib/lint/parse.ts";
+
+export const transit = { type: "transit", address: "https://vault.example.com:8200" };
+export const everyKms = [
+  transit,
+  { type: "awskms", region: "eu-west-1" },
+  { type: "gcpckms", project: "acme-keys", keyRing: "boundary" },
+  { type: "azurekeyvault", vaultName: "acme-keys" },
+];
+export const caCert = "-----BEGIN CERTIFICATE-----\nTUlJQg==\n-----END CERTIFICATE-----\n";
+
+export const pool = (settings = {}) => ({ publicHost: "workers.example.com", ...settings });
+
+/** The least topology, with more keys for `boundary` and for the top. */
+export const topology = (boundary = {}, top = {}) => ({
+  boundary: { host: "boundary.example.com", kms: transit, workers: { eu: pool() }, ...boundary },
+  traefik: {},
+  ...top,
+});
+
+export async function hclData(text) {
+  const { trees, problems } = await parseAs("hcl", text, "boundary.hcl");
+  if (problems.length > 0) throw new Error(`Line ${problems[0].line}: ${problems[0].message}\n${text}`);
+  return trees[0].data;
+}
+
+const only = (blocks) => Object.values(blocks)[0][0];
+
+export async function jobIn(output, path) {
+  const job = only((await output.data(path)).job);
+  return { job, group: only(job.group), task: only(only(job.group).task) };
+}
+
+/** The boundary.hcl in a job, with each template action that is inside a string left as <action>. */
+export async function configIn(output, path) {
+  const [, text] = /destination = "local\/boundary.hcl"[^]*?<<-EOT\n([^]*?)\n +EOT\n/.exec(output.text(path));
+  const flat = text
+    .replace(/^ *\{\{-.*\}\}\n/gm, "")
+    .replace(/\{\{ (.*?) \}\}/g, (_, action) => `<${action.replaceAll('"', "")}>`);
+  return hclData(flat);
+}

@@ -1,0 +1,106 @@
+import { chmodSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { folderWith } from "../../support/folders.ts";
+import { serve, succeed, until } from "../../support/programs.ts";
+
+export const nomadAddress = "http://127.0.0.1:4646";
+
+// The denylist stops the probes of cloud metadata addresses and Consul.
+const agentSettings = (driver) => `
+bind_addr            = "127.0.0.1"
+disable_update_check = true
+client {
+  network_interface = "lo"
+  cpu_total_compute = 16000
+  memory_total_mb   = 16000
+  options = {
+    "fingerprint.denylist" = "env_aws,env_gce,env_azure,env_digitalocean,consul"
+    "driver.allowlist"     = "${driver}"
+  }
+}
+consul {
+  auto_advertise   = false
+  server_auto_join = false
+  client_auto_join = false
+}
+`;
+
+/** As root, Nomad would make cgroups and mounts on the machine. */
+function unprivileged(args, options) {
+  if (process.getuid() !== 0) return serve("nomad", args, options);
+  const hasOneId = / 1$/m.test(readFileSync("/proc/self/uid_map", "utf8"));
+  return hasOneId
+    ? serve("unshare", ["--map-user=65534", "--map-group=65534", "nomad", ...args], options)
+    : serve("nomad", args, { ...options, uid: 65534, gid: 65534 });
+}
+
+/**
+ * A one-node Nomad. Its docker driver is off unless a mock engine's socket is given, and is never left at the
+ * default socket either way. `settings` is further configuration, which may hold the docker plugin's block.
+ */
+export async function startNomad({ settings = "", moreSettings = "", acl = false, dockerSocket } = {}) {
+  // A socket's path has at most 107 characters, and the Task API's is deep below this folder.
+  const home = mkdtempSync(join(tmpdir(), "nomad"));
+  chmodSync(home, 0o777);
+  const endpoint = `unix://${dockerSocket ?? join(home, "no-engine.sock")}`;
+  const withPlugin = settings.includes('plugin "docker"')
+    ? settings
+    : `${settings}\nplugin "docker" {\n  config {\n}\n}\n`;
+  const withEndpoint = withPlugin.replace(/plugin "docker" \{\s*config \{/, `$&\nendpoint = "${endpoint}"`);
+  const config = folderWith({
+    "agent.hcl": `${agentSettings(dockerSocket ? "docker" : "raw_exec")}acl { enabled = ${acl} }\n`,
+    "first.hcl": withEndpoint,
+    "second.hcl": moreSettings,
+  });
+  const agent = unprivileged(["agent", "-dev", "-log-level=info", "-config", config], {
+    cwd: home,
+    env: { HOME: home, TMPDIR: home, DOCKER_HOST: endpoint },
+  });
+  const env = { NOMAD_ADDR: nomadAddress, NOMAD_TOKEN: "" };
+  const api = async (path, body) => {
+    const response = await fetch(`${nomadAddress}/v1/${path}`, {
+      method: body ? "POST" : "GET",
+      headers: { "X-Nomad-Token": env.NOMAD_TOKEN },
+      body: JSON.stringify(body),
+    });
+    const text = await response.text();
+    if (!response.ok) throw new Error(`${path}: ${response.status} ${text}`);
+    return path.startsWith("client/fs/") ? text : JSON.parse(text || "null");
+  };
+  const waitFor = (what, attempt) => until(what, attempt, { log: agent.log });
+  if (acl) env.NOMAD_TOKEN = (await waitFor("Nomad's ACLs", () => api("acl/bootstrap", {}))).SecretID;
+  await waitFor("Nomad's node", async () => (await api("nodes"))[0].Status === "ready");
+
+  const allocations = async (id) =>
+    (await api("allocations?namespace=*")).filter(({ JobID }) => id === undefined || JobID === id);
+  return {
+    api,
+    env,
+    waitFor,
+    allocations,
+    /** Registers a job file as Nomad parses it. `adjust` may change each task first. */
+    run: async (file, adjust = () => {}) => {
+      const { Job } = JSON.parse(await succeed("nomad", ["job", "run", "-output", file], { env }));
+      Job.TaskGroups.flatMap((group) => group.Tasks).forEach(adjust);
+      await api("jobs", { Job });
+    },
+    /** Ends the tasks first, since they would outlive the agent. */
+    stop: async () => {
+      try {
+        for (const { ID, Namespace } of await api("jobs?namespace=*")) {
+          await fetch(`${nomadAddress}/v1/job/${ID}?namespace=${Namespace}&no_shutdown_delay=true`, {
+            method: "DELETE",
+            headers: { "X-Nomad-Token": env.NOMAD_TOKEN },
+          });
+        }
+        await waitFor("the tasks to end", async () =>
+          (await allocations()).every((each) => each.ClientStatus !== "running"),
+        );
+      } finally {
+        await agent.stop("SIGINT");
+        rmSync(home, { recursive: true, force: true });
+      }
+    },
+  };
+}
