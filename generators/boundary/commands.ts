@@ -41,7 +41,7 @@ export function commandsOf(model: BoundaryModel, app: AppModel): Record<Stage, s
       `psql ${owner} -c 'CREATE EXTENSION pgcrypto; CREATE EXTENSION citext; CREATE EXTENSION btree_gist'`,
     ],
     setUpVault: jobs.some((job) => job.usesVault) ? ["boundary/vault/setup.sh"] : [],
-    storeUrl: ["read -rs DATABASE_URL", `printf %s "$DATABASE_URL" | ${store}`],
+    storeUrl: [`read -rs DATABASE_URL && printf %s "$DATABASE_URL" | ${store}`],
     grantVariable: readers.map(({ id }) =>
       nomad("acl policy apply", `-job=${id}`, id, "boundary/nomad/database-policy.hcl"),
     ),

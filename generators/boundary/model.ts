@@ -144,7 +144,7 @@ export function boundaryModel(section: BoundarySection, { models: { app } }: Con
   const clusterEntrypoint = {
     name: controllerJob.id,
     port: section.cluster.port,
-    purpose: "any controller, for a worker's first contact",
+    purpose: "a worker's first contact with any controller",
     path: ["boundary", "cluster", "port"],
   };
   const controllerEntrypoints = ownEntrypoints(section, app);

@@ -2,21 +2,21 @@ import * as z from "zod";
 import {
   byName,
   exactVersion,
+  freeText,
   host,
   hostname,
   name,
   passThrough,
   port,
-  textLine,
   url,
   word,
 } from "../../lib/topology/fields.ts";
 import { constraints, resources } from "./placement.ts";
 
 /** What Go counts as printable, which is all that Boundary accepts. It trims spaces too. */
-const printable = textLine.regex(
+const printable = freeText.regex(
   /^(?! )[\p{L}\p{M}\p{N}\p{P}\p{S} ]+(?<! )$/u,
-  "It must be printable text with no space at either end.",
+  "It must be one line of printable text, with no space at either end.",
 );
 
 const description = printable

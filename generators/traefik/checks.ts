@@ -48,7 +48,7 @@ export function checkTraefik(model: TraefikModel, { models, report }: Context): 
   model.trustedCidrs?.forEach((network, index) => {
     if (network.endsWith("/0")) {
       const message = "Any caller could choose the address that Boundary records.";
-      report(boundaryRules.forwardedFor, ["traefik", "trustedCidrs", index], message);
+      report(boundaryRules.forwardedFor, ["traefik", "trustedCidrs", index], message, { severity: "error" });
     }
   });
 }

@@ -106,12 +106,21 @@ function mayMeet({ task: first }: Router, { task: second }: Router): boolean {
   return sharesDatacenter && first.job.text("region") === second.job.text("region");
 }
 
+/** A job that is named for an environment will be copied for the next one, routers and all. */
+function lintEnvironment(run: LintRun, { task, name, options }: Router): void {
+  const environment = /[._-](prod|production|staging|dev)$/.exec(task.job.label)?.[1];
+  if (environment === undefined || name.includes(environment) || !runsBoundary(task)) return;
+  const message = `The job is named for ${environment} and its router is not, so a second environment would share it.`;
+  run.report(rules.catchAllClash, task.file, options.get("rule")?.line ?? 1, message, { severity: "warning" });
+}
+
 export function lintCatchAlls(run: LintRun, routers: readonly Router[]): void {
   const holders = new Map<string, Router[]>();
   for (const router of routers) {
     const { task, options, protocol, name } = router;
     const isCatchAll = protocol === "tcp" && /^HostSNI\([`"]\*[`"]\)$/.test(options.get("rule")?.value ?? "");
     if (!isCatchAll || hasTls(router) || options.has("priority")) continue;
+    lintEnvironment(run, router);
     for (const entrypoint of entrypointsOf(router)) {
       const earlier = holders.get(entrypoint) ?? [];
       holders.set(entrypoint, [...earlier, router]);

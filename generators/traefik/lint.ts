@@ -49,7 +49,8 @@ function lintStatic(run: LintRun, config: StaticConfig): void {
   const [provider] = settingsAt(config, "providers", "nomad");
   const [exposed] = settingsAt(config, "providers", "nomad", "exposedbydefault");
   const isNarrowed = settingsAt(config, "providers", "nomad", "constraints").length > 0;
-  if (provider !== undefined && provider.value !== "false" && exposed === undefined && !isNarrowed)
+  const isOff = provider?.path.length === 2 && provider.value === "false";
+  if (provider !== undefined && !isOff && exposed === undefined && !isNarrowed)
     run.report(rules.exposedByDefault, config.file, provider.line, "Every Nomad service gets a route, tagged or not.");
 }
 

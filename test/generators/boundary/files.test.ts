@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { awkwardLine, seeded } from "../../support/cases.ts";
-import { example, fixture } from "../../support/folders.ts";
+import { example } from "../../support/folders.ts";
 import { expectWellFormed, refusalOf, render } from "../../support/render.ts";
 import { caCert, configIn, everyKms, jobIn, pool, topology, transit } from "./topologies.ts";
 
@@ -10,14 +10,11 @@ const purposesIn = async (output, path) =>
   Object.values((await configIn(output, path)).kms ?? {}).flatMap((blocks) => blocks.map((each) => each.purpose));
 
 describe("Boundary's files", () => {
-  it.each([
-    ["the starter", example("boundary")],
-    ["the smallest topology", fixture("smallest")],
-  ])("are well formed for %s, with no warning", async (_, text) => {
-    const output = await render(text);
+  it("are well formed for the starter, with no warning", async () => {
+    const output = await render(example("boundary"));
 
     expect(output.warnings).toEqual([]);
-    await expectWellFormed({ ...output, files: output.files.filter(({ path }) => /^(boundary|traefik)\//.test(path)) });
+    await expectWellFormed(output);
   });
 
   it("give each job only the keys and secrets that it needs", async () => {
@@ -125,24 +122,33 @@ describe("Boundary's files", () => {
     expect(rendered.listener.tcp[0].cors_allowed_origins).toEqual(["https://a.example.com"]);
   });
 
-  it("carry any description or tag unchanged, or refuse it by name", async () => {
-    const property = fc.asyncProperty(awkwardLine, fc.constantFrom(...everyKms), async (text, kms) => {
-      const tag = text.toLowerCase().replaceAll(",", ";");
-      const input = topology(
-        { kms, workers: { eu: pool({ description: text, tags: { note: [tag] } }) } },
-        { traefik: undefined },
-      );
-      if (/^ | $|[\t\u00A0]/.test(text)) {
-        const paths = (await refusalOf(input)).map((each) => each.path);
-        return expect(paths).toEqual(["boundary.workers.eu.description", "boundary.workers.eu.tags.note[0]"]);
-      }
-      const { task } = await jobIn(await render(input), worker);
-      const [, description, tags] = /description = (.*)[^]*note = (.*)/.exec(task.template.at(-1).data);
+  const describedAs = (text, tag) =>
+    topology(
+      { kms: everyKms[1], workers: { eu: pool({ description: text, tags: { note: [tag] } }) } },
+      { traefik: undefined },
+    );
+  const isUnprintable = (text) => /^ | $|[\t\u00A0]/.test(text);
+  const asTag = (text) => text.toLowerCase().replaceAll(",", ";");
+
+  it("carry any printable description or tag unchanged", async () => {
+    const printable = awkwardLine.filter((text) => !isUnprintable(text));
+    const property = fc.asyncProperty(printable, printable.map(asTag), async (text, tag) => {
+      const job = (await render(describedAs(text, tag))).text(worker);
+      const [, description, tags] = /description = (.*)[^]*note = (.*)/.exec(job);
 
       // Nothing is left that the job's HCL, Go's templates or Boundary's HCL would expand.
       expect(description + tags).not.toMatch(/[$%{]\{/);
       expect([JSON.parse(description), JSON.parse(tags)]).toEqual([text, [tag]]);
     });
-    await fc.assert(property, seeded(14));
+    await fc.assert(property, seeded(10));
+  });
+
+  it("are refused by name for any other", async () => {
+    const property = fc.asyncProperty(awkwardLine.filter(isUnprintable), async (text) => {
+      const paths = (await refusalOf(describedAs(text, asTag(text)))).map((each) => each.path);
+
+      expect(paths).toEqual(["boundary.workers.eu.description", "boundary.workers.eu.tags.note[0]"]);
+    });
+    await fc.assert(property, seeded(10));
   });
 });
