@@ -94,7 +94,9 @@ function unknownFault(path: readonly string[], parent: ChartKey, { version }: Re
   if (versions !== undefined) return { ...fault, fix: `Remove it, or use chart ${versions.join(" or ")}.` };
   if (last.includes(".")) return { ...fault, fix: "Nest the keys. Only --set reads dots." };
   const siblings = [...parent.children].filter(([, key]) => key.type !== "none" && key.versions.includes(version));
-  const elsewhere = pathsNamed(last, chartKeys());
+  const elsewhere = pathsNamed(last, chartKeys()).filter(
+    (other) => path.length === 1 || ["global", path[0]].includes(other.split(".")[0]),
+  );
   const match = nearest(last, new Map(siblings).keys()) ?? (elsewhere.length === 1 ? elsewhere[0] : undefined);
   return { ...fault, fix: match === undefined ? undefined : `Did you mean "${match}"?` };
 }

@@ -28,6 +28,12 @@ function askedVersion(asked: string | undefined): ChartVersion | undefined {
   ]);
 }
 
+/** The version in a comment such as the one that heads a generated file. */
+function statedVersion({ file }: FoundValues): ChartVersion | undefined {
+  const stated = /^#.*\bconsul chart (\d+\.\d+\.\d+)/i.exec(file.text)?.[1];
+  return chartVersions.find((version) => version === stated);
+}
+
 /** The newest chart among those that read the most of these keys. */
 function likeliestVersion({ own }: FoundValues): ChartVersion {
   const misses = chartVersions.map((version) => keyFaults(own, { version, hasPlaceholders: true }).length);
@@ -98,6 +104,12 @@ function lintValues(
     run.report(rule, found.file, found.line(path), message, { fix, severity });
 }
 
+/** The defaults in a copy of the chart itself suit that copy, whatever its version. */
+function isChartsOwn(found: FoundValues, paths: ReadonlySet<string>): boolean {
+  const [folder, name] = [posix.dirname(pathOf(found)), posix.basename(pathOf(found))];
+  return !found.isNested && name === "values.yaml" && paths.has(posix.join(folder, "Chart.yaml"));
+}
+
 export function lint(run: LintRun): void {
   const asked = askedVersion(run.options.consulChart);
   const found = run.files.flatMap((file) => {
@@ -105,6 +117,8 @@ export function lint(run: LintRun): void {
     for (const tree of file.trees) lintEntry(run, file, tree);
     return file.trees.flatMap((tree) => findValues(file, tree));
   });
-  for (const neighbours of groupBy(found, (each) => posix.dirname(pathOf(each))).values())
-    for (const values of neighbours) lintValues(run, values, neighbours, asked);
+  const paths = new Set(run.files.map((file) => posix.normalize(file.path.replaceAll("\\", "/"))));
+  const judged = found.filter((each) => !isChartsOwn(each, paths));
+  for (const neighbours of groupBy(judged, (each) => posix.dirname(pathOf(each))).values())
+    for (const values of neighbours) lintValues(run, values, neighbours, asked ?? statedVersion(values));
 }

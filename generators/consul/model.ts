@@ -18,7 +18,7 @@ export interface DatacenterRollout {
   readonly cluster: Cluster;
   readonly namespaceLabels: Readonly<Record<string, string>>;
   readonly valuesFile: string;
-  /** A local chart of config entries and PeeringAcceptors, installed once Consul is up. */
+  /** A local chart of config entries, installed once Consul is up. */
   readonly configChart: string | undefined;
   /** A local chart of PeeringAcceptors, installed after `configChart` and before their tokens are copied. */
   readonly acceptorChart: string | undefined;
@@ -110,7 +110,7 @@ export function consulModel(section: ConsulSection, context: Context): ConsulMod
     const values = overlay(overlay(generated, section.values), site.section.values);
     const plainValues = withoutComments(values) as Mapping;
     const acceptors = (accepted.get(site.name) ?? []).map((peering) => peeringEntry("PeeringAcceptor", peering));
-    const entries = [...configEntries(section, site, grants.get(site.name) ?? []), ...acceptors];
+    const entries = configEntries(section, site, grants.get(site.name) ?? []);
     const dialers = (dialed.get(site.name) ?? []).map((peering) => peeringEntry("PeeringDialer", peering));
     const chart = (folder: string, held: readonly Entry[]): string | undefined =>
       held.length === 0 ? undefined : `consul/${site.name}/${folder}`;
@@ -120,13 +120,13 @@ export function consulModel(section: ConsulSection, context: Context): ConsulMod
       namespaceLabels: site.rke2?.cis && needsHost ? privileged : {},
       valuesFile: `consul/${site.name}/values.yaml`,
       configChart: chart("config", entries),
-      acceptorChart: chart("acceptors", []),
+      acceptorChart: chart("acceptors", acceptors),
       dialerChart: chart("dialers", dialers),
       generated,
       values,
       plainValues,
       entries,
-      acceptors: [],
+      acceptors,
       dialers,
       workloads: workloads.get(site.name) ?? [],
     };

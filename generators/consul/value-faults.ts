@@ -161,7 +161,7 @@ function exposureFaults(values: ValueReader): void {
   const message = "The UI is exposed, and lists services to callers who have no token.";
   if (values.get("ui.service.type") === "LoadBalancer" && !/internal/i.test(values.text("ui.service.annotations")))
     values.flag(rules.publicUi, ["ui.service.type"], message);
-  if (values.isOn("ui.ingress.enabled")) values.flag(rules.publicUi, ["ui.ingress.enabled"], message);
+  if (values.get("ui.ingress.enabled") === true) values.flag(rules.publicUi, ["ui.ingress.enabled"], message);
 }
 
 function crdFaults(values: ValueReader): void {

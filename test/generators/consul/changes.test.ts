@@ -1,0 +1,72 @@
+import { describe, expect, it } from "vitest";
+import { changeWarnings } from "../../support/render.ts";
+import { federation, peering, single } from "./topologies.ts";
+
+const reachable = { clusters: { east: { apiServer: "https://k8s.east.example.com" } } };
+const onlyEast = { ...federation(), consul: { datacenters: { east: {} } } };
+const dc1 = (settings) => single({ datacenters: { dc1: settings } });
+const main = { clusters: { main: {} } };
+
+async function warningsFor(before, after) {
+  return (await changeWarnings(before, after)).map(({ rule, path }) => `${rule.replace("consul/", "")} ${path}`);
+}
+
+describe("regenerating warns of", () => {
+  it.each([
+    [
+      "a renamed datacenter",
+      single({}, main),
+      { ...main, consul: { datacenters: { eu: {} } } },
+      "identity-changed consul.datacenters.eu",
+    ],
+    [
+      "a removed one",
+      federation({ mode: "peering", primary: null }),
+      { ...onlyEast, consul: { ...onlyEast.consul, mode: "peering" } },
+      "identity-changed consul.datacenters",
+    ],
+    [
+      "another primary",
+      federation({}, reachable),
+      federation({ primary: "west" }, reachable),
+      "identity-changed consul.primary",
+    ],
+    [
+      "a lone datacenter made a secondary",
+      onlyEast,
+      federation({ primary: "west" }, reachable),
+      "identity-changed consul.primary",
+    ],
+    ["another mode", federation(), peering(), "identity-changed consul.mode"],
+    ["another namespace", single(), single({ namespace: "mesh" }), "identity-changed consul.namespace"],
+    ["another cluster", single(), dc1({ cluster: "new" }), "identity-changed consul.datacenters.dc1.cluster"],
+    ["a larger volume", single(), dc1({ storage: "20Gi" }), "unsafe-upgrade consul.datacenters.dc1.storage"],
+    ["a lost quorum", single(), dc1({ servers: 1 }), "unsafe-upgrade consul.datacenters.dc1.servers"],
+    ["an older chart", single(), single({ chartVersion: "1.9.11" }), "unsafe-upgrade consul.chartVersion"],
+    [
+      "a gateway that moves",
+      peering(),
+      peering({ datacenters: { east: { gatewayPort: 8443 } } }),
+      "unsafe-upgrade consul.datacenters.east.gatewayPort",
+    ],
+    [
+      "a peering turned round",
+      peering(),
+      peering({ peerings: [{ acceptor: "west", dialer: "east" }] }),
+      "unsafe-upgrade consul.peerings",
+    ],
+  ])("%s", async (_, before, after, expected) => {
+    expect(await warningsFor(before, after)).toContain(expected);
+  });
+});
+
+describe("regenerating is quiet about", () => {
+  it.each([
+    ["a newer chart", single({ chartVersion: "1.8.16" }), single()],
+    ["more servers", single(), dc1({ servers: 5 })],
+    ["a new peer", peering(), peering({ datacenters: { north: {} } })],
+    ["a lone datacenter made the primary", onlyEast, federation()],
+  ])("%s", async (_, before, after) => {
+    expect(await warningsFor(before, after)).toEqual([]);
+  });
+});
