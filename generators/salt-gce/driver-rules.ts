@@ -113,7 +113,7 @@ export const driverRules = {
     cause: "The old boot disk still holds the name. `delete_boot_pd` acts only in `salt-cloud -d`.",
     fix: "Set `ex_disk_auto_delete: true`, drop `delete_boot_pd`, and delete the leftover disk.",
     link: saltIssue(19236),
-    messages: ["was not found\", u'reason': u'notFound'"],
+    messages: ["/disks/"],
   },
   diskType: {
     id: "salt-gce/disk",

@@ -94,9 +94,12 @@ export function entriesIn(documents: readonly Document[]): Entries {
     const named = providers.filter((provider) => provider.name === aliasOf(entry));
     return named.length > 0 ? named.every(isGceProvider) : has(entry.settings, "provider") && looksLikeGce(entry);
   };
+  // Other tools have `provider` and `extends` too, so a match of names is not enough.
   const isGceByLineage = (entry: Entry): boolean => {
     const withProvider = lineage(entry, others).find((each) => has(each.settings, "provider"));
-    return withProvider !== undefined && isGce(withProvider);
+    if (withProvider === undefined || !isGce(withProvider)) return false;
+    if (/profile/i.test(entry.document.file.path)) return true;
+    return withProvider.document === entry.document && has(withProvider.settings, "size", "image");
   };
   return { providers, profiles: others.filter(isGceByLineage) };
 }

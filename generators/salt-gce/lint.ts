@@ -121,7 +121,7 @@ function lintMap(run: LintRun, document: Document, profileNames: readonly string
 
 /** A map says nothing of its cloud, so it is known by naming a GCE profile of the same run. */
 function isMap({ file, data }: Document, profileNames: readonly string[]): boolean {
-  const isNamedSo = /(^|[^a-z])map(s|file)?([^a-z]|$)|^<stdin>$/i.test(file.path);
+  const isNamedSo = /map(s|file)?([^a-z]|$)|^<stdin>$/i.test(file.path);
   const isProfile = (value: unknown): boolean => isMapping(value) && ("provider" in value || "extends" in value);
   return isNamedSo && !Object.values(data).some(isProfile) && profileNames.some((name) => Object.hasOwn(data, name));
 }

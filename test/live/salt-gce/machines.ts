@@ -61,7 +61,7 @@ const fakes = {
   dnf: 'mkdir -p /packages && touch "/packages/${!#}"',
   rpm: "[[ -e /packages/${!#} ]]",
   "salt-cloud": 'echo "salt-cloud $(cat /packages/salt-cloud) (Sulfur)"',
-  "salt-pip": `install -D -m 0644 /dev/stdin /${libcloudFile} <<<"__version__ = '\${3#*==}'"`,
+  "salt-pip": `install -D -m 0644 /dev/stdin /${libcloudFile} <<<"__version__ = '\${4#*==}'"`,
   gcloud: 'cat "/project/$2"',
 };
 

@@ -1,0 +1,164 @@
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { awkwardLine, awkwardText, seeded } from "../../support/cases.ts";
+import { example } from "../../support/folders.ts";
+import { expectWellFormed, render } from "../../support/render.ts";
+import { existing, paths, salt, withWeb } from "./topology.ts";
+
+const families = "https://www.googleapis.com/compute/v1/projects";
+const webProfile = async (group) => (await render(withWeb(group))).yaml(paths.profiles).web;
+
+describe("salt-cloud's files", () => {
+  it("use the attached account, a non-root user whose key is in metadata, and private addresses", async () => {
+    const output = await render(salt());
+    const [{ gce }, { web }] = [output.yaml(paths.provider), output.yaml(paths.profiles)];
+
+    expect(gce).toMatchObject({ driver: "gce", service_account_email_address: "", service_account_private_key: "" });
+    expect(gce).toMatchObject({
+      ssh_username: "saltdeploy",
+      ssh_interface: "private_ips",
+      minion: { master: "10.10.0.2" },
+    });
+    expect(web).toMatchObject({ provider: "gce", external_ip: "None", ex_disk_auto_delete: true, tags: '["web"]' });
+    expect(JSON.parse(web.metadata)).toMatchObject({
+      "ssh-keys": expect.stringMatching(/^saltdeploy:/),
+      "enable-oslogin": "FALSE",
+    });
+    expect(output.paths).toContain(gce.script.replace("/etc/salt", "salt-gce"));
+    expect(output.yaml(paths.map)).toEqual({ web: ["web-1", "web-2"] });
+  });
+
+  it.each([
+    [{}, "debian-cloud/global/images/family/debian-12"],
+    [{ image: "ubuntu-2404-lts" }, "ubuntu-os-cloud/global/images/family/ubuntu-2404-lts-amd64"],
+    [
+      { image: "ubuntu-2404-lts", machineType: "t2a-standard-1" },
+      "ubuntu-os-cloud/global/images/family/ubuntu-2404-lts-arm64",
+    ],
+    [
+      { image: "rocky-linux-9", machineType: "c4a-standard-1" },
+      "rocky-linux-cloud/global/images/family/rocky-linux-9-arm64",
+    ],
+    [{ image: `${families}/acme-images/global/images/base-7` }, "acme-images/global/images/base-7"],
+  ])("give a full image URL for %j", async (group, image) => {
+    expect((await webProfile(group)).image).toBe(`${families}/${image}`);
+  });
+
+  it.each([
+    [{ diskGb: 50 }, { diskSizeGb: 50, diskType: "zones/europe-west1-b/diskTypes/pd-standard" }],
+    [{ machineType: "c3-standard-4" }, { diskType: "zones/europe-west1-b/diskTypes/pd-balanced" }],
+    [{ machineType: "n4-standard-2" }, { diskType: "zones/europe-west1-b/diskTypes/hyperdisk-balanced" }],
+  ])("spell the disk out, still deleted with its instance, for %j", async (group, params) => {
+    const web = await webProfile(group);
+
+    expect(web.ex_disks_gce_struct).toEqual([
+      { boot: true, autoDelete: true, initializeParams: { sourceImage: web.image, ...params } },
+    ]);
+    expect(web).not.toHaveProperty("ex_disk_type");
+  });
+
+  it("spread a group over its zones, with each disk in its minion's zone", async () => {
+    const output = await render(withWeb({ count: 3, zones: ["europe-west1-c", "europe-west1-d"], diskGb: 30 }));
+    const [first, second, third] = output.yaml(paths.map).web;
+
+    expect([output.yaml(paths.profiles).web.location, first, third]).toEqual(["europe-west1-c", "web-1", "web-3"]);
+    expect(second["web-2"].location).toBe("europe-west1-d");
+    expect(second["web-2"].ex_disks_gce_struct[0].initializeParams.diskType).toContain("europe-west1-d");
+  });
+
+  it("lay a group's config over the section's", async () => {
+    const config = { keysize: 2048, minion: { log_level: "debug" } };
+    const output = await render(
+      salt({ config, minions: { web: { config: { minion: { ipv6: false }, external_ip: "front" } } } }),
+    );
+
+    expect(output.yaml(paths.profiles).web).toMatchObject({
+      keysize: 2048,
+      minion: { log_level: "debug", ipv6: false },
+      external_ip: "front",
+    });
+    expect(output.text("README.md")).toContain("gcloud compute addresses describe front");
+  });
+});
+
+describe("the Salt output", () => {
+  it("takes the example without a warning, and tells when 3006's support ends", async () => {
+    const output = await render(example("salt-gce"));
+
+    expect(output.warnings).toEqual([]);
+    for (const readme of ["README.md", "salt-gce/README.md"]) expect(output.text(readme)).toContain("June 2027");
+    await expectWellFormed(output);
+  });
+
+  it("reads `version: 3006` as the newest release that it knows", async () => {
+    expect((await render(salt({ version: 3006 }))).text("salt-gce/startup.sh")).toContain('salt_version="3006.30"');
+  });
+
+  it("creates no network in an existing one, and asks for a way out unless it adds NAT", async () => {
+    const plain = await render(salt({ network: { existing } }));
+    const withNat = await render(salt({ network: { existing: { ...existing, createNat: true } } }));
+    const resources = async (output) => Object.keys((await output.data("salt-gce/terraform/network.tf")).resource);
+
+    expect(await resources(plain)).toEqual(["google_compute_address"]);
+    expect(await resources(withNat)).toContain("google_compute_router_nat");
+    expect([plain, withNat].map((output) => output.text("README.md").includes("Cloud NAT or another way out"))).toEqual(
+      [true, false],
+    );
+    expect(plain.yaml(paths.profiles).web).toMatchObject({ network: "corp", subnetwork: "apps" });
+  });
+
+  it("keeps its state in the topology's backend, under a key of its own", async () => {
+    const terraform = { backend: { type: "gcs", config: { bucket: "acme-state" } } };
+    const versions = async (top) =>
+      (await (await render(salt({}, top))).data("salt-gce/terraform/versions.tf")).terraform[0];
+
+    expect((await versions({ terraform, environment: "prod" })).backend.gcs).toEqual([
+      { bucket: "acme-state", prefix: "acme/prod/salt-gce" },
+    ]);
+    expect(await versions({})).not.toHaveProperty("backend");
+  });
+
+  it("puts the environment into every name, and claims what two environments still share", async () => {
+    const claims = async (environment, section) =>
+      (await render(salt(section, { environment }))).declared.claims.map((claim) => claim.resource);
+    const shared = async (section) => {
+      const dev = await claims("dev", section);
+      return (await claims("prod", section)).filter((resource) => dev.includes(resource));
+    };
+
+    expect((await render(salt({}, { environment: "dev" }))).yaml(paths.map)).toEqual({
+      web: ["web-dev-1", "web-dev-2"],
+    });
+    expect(await shared({})).toEqual([]);
+    expect(
+      await shared({ network: { existing: { ...existing, createNat: true } }, master: { address: "10.8.0.9" } }),
+    ).toEqual([expect.stringContaining("Cloud NAT"), expect.stringContaining("10.8.0.9")]);
+  });
+
+  it("is well formed for any valid topology, and carries free text unchanged", async () => {
+    const group = fc.record({
+      count: fc.integer({ min: 1, max: 3 }),
+      machineType: fc.constantFrom("e2-micro", "n4-standard-2", "t2a-standard-1"),
+      metadata: fc.record({ note: awkwardText }),
+      grains: fc.record({ note: awkwardLine }),
+    });
+    const cases = fc.tuple(fc.constantFrom("web", "no", "y", "null", "e1"), group, fc.constantFrom({}, { existing }));
+
+    for (const [name, section, network] of fc.sample(cases, seeded(10))) {
+      const output = await render(
+        salt({
+          network,
+          minions: { [name]: { ...section, metadata: { ...section.metadata }, grains: { ...section.grains } } },
+        }),
+      );
+      const profile = output.yaml(paths.profiles)[name];
+
+      expect([JSON.parse(profile.metadata).note, profile.grains]).toEqual([
+        section.metadata.note,
+        { role: name, ...section.grains },
+      ]);
+      expect(output.yaml(paths.map)[name]).toHaveLength(section.count);
+      await expectWellFormed(output);
+    }
+  });
+});
