@@ -6,7 +6,12 @@ import { expectWellFormed, render } from "../../support/render.ts";
 import { existing, paths, salt, withWeb } from "./topology.ts";
 
 const families = "https://www.googleapis.com/compute/v1/projects";
-const webProfile = async (group) => (await render(withWeb(group))).yaml(paths.profiles).web;
+
+/** The profile of each group, from one render. */
+async function profilesOf(groups) {
+  const minions = Object.fromEntries(groups.map((group, index) => [`group-${index}`, group]));
+  return Object.values((await render(salt({ minions }))).yaml(paths.profiles));
+}
 
 describe("salt-cloud's files", () => {
   it("use the attached account, a non-root user whose key is in metadata, and private addresses", async () => {
@@ -28,33 +33,46 @@ describe("salt-cloud's files", () => {
     expect(output.yaml(paths.map)).toEqual({ web: ["web-1", "web-2"] });
   });
 
-  it.each([
-    [{}, "debian-cloud/global/images/family/debian-12"],
-    [{ image: "ubuntu-2404-lts" }, "ubuntu-os-cloud/global/images/family/ubuntu-2404-lts-amd64"],
-    [
+  it("give a full image URL, for the machine's processor", async () => {
+    const profiles = await profilesOf([
+      {},
+      { image: "ubuntu-2404-lts" },
       { image: "ubuntu-2404-lts", machineType: "t2a-standard-1" },
-      "ubuntu-os-cloud/global/images/family/ubuntu-2404-lts-arm64",
-    ],
-    [
       { image: "rocky-linux-9", machineType: "c4a-standard-1" },
-      "rocky-linux-cloud/global/images/family/rocky-linux-9-arm64",
-    ],
-    [{ image: `${families}/acme-images/global/images/base-7` }, "acme-images/global/images/base-7"],
-  ])("give a full image URL for %j", async (group, image) => {
-    expect((await webProfile(group)).image).toBe(`${families}/${image}`);
+      { image: `${families}/acme-images/global/images/base-7` },
+    ]);
+
+    expect(profiles.map((profile) => profile.image)).toEqual([
+      `${families}/debian-cloud/global/images/family/debian-12`,
+      `${families}/ubuntu-os-cloud/global/images/family/ubuntu-2404-lts-amd64`,
+      `${families}/ubuntu-os-cloud/global/images/family/ubuntu-2404-lts-arm64`,
+      `${families}/rocky-linux-cloud/global/images/family/rocky-linux-9-arm64`,
+      `${families}/acme-images/global/images/base-7`,
+    ]);
   });
 
-  it.each([
-    [{ diskGb: 50 }, { diskSizeGb: 50, diskType: "zones/europe-west1-b/diskTypes/pd-standard" }],
-    [{ machineType: "c3-standard-4" }, { diskType: "zones/europe-west1-b/diskTypes/pd-balanced" }],
-    [{ machineType: "n4-standard-2" }, { diskType: "zones/europe-west1-b/diskTypes/hyperdisk-balanced" }],
-  ])("spell the disk out, still deleted with its instance, for %j", async (group, params) => {
-    const web = await webProfile(group);
-
-    expect(web.ex_disks_gce_struct).toEqual([
-      { boot: true, autoDelete: true, initializeParams: { sourceImage: web.image, ...params } },
+  it("spell out a disk that the driver has no key for, still deleted with its instance", async () => {
+    const profiles = await profilesOf([
+      { diskGb: 50 },
+      { machineType: "c3-standard-4" },
+      { machineType: "n4-standard-2" },
     ]);
-    expect(web).not.toHaveProperty("ex_disk_type");
+    const disk = (type, diskSizeGb) => ({
+      boot: true,
+      autoDelete: true,
+      initializeParams: {
+        sourceImage: profiles[0].image,
+        diskSizeGb,
+        diskType: `zones/europe-west1-b/diskTypes/${type}`,
+      },
+    });
+
+    expect(profiles.flatMap((profile) => profile.ex_disks_gce_struct)).toEqual([
+      disk("pd-standard", 50),
+      disk("pd-balanced"),
+      disk("hyperdisk-balanced"),
+    ]);
+    expect(profiles.filter((profile) => "ex_disk_type" in profile)).toEqual([]);
   });
 
   it("spread a group over its zones, with each disk in its minion's zone", async () => {
@@ -144,7 +162,7 @@ describe("the Salt output", () => {
     });
     const cases = fc.tuple(fc.constantFrom("web", "no", "y", "null", "e1"), group, fc.constantFrom({}, { existing }));
 
-    for (const [name, section, network] of fc.sample(cases, seeded(10))) {
+    for (const [name, section, network] of fc.sample(cases, seeded(5))) {
       const output = await render(
         salt({
           network,

@@ -12,18 +12,16 @@ export const machineNeeds = [
   "/usr/bin/python3",
 ];
 
-/** Two new signing keys. They are made in a throwaway root, which ends gpg's agent with it. */
+/** Two new signing keys. The inner PID namespace ends gpg's agent before the root is unmounted. */
 async function makeKeys() {
   const root = throwawayRoot();
   const { status, output } = await root.run([
-    "bash",
-    "-ec",
+    ...["unshare", "--pid", "--fork", "bash", "-ec"],
     `for name in genuine other; do
        gpg --batch --quiet --passphrase '' --quick-generate-key $name ed25519 sign never
        gpg --armor --export $name >/$name.asc
        gpg --with-colons --list-keys $name | awk -F: '/^fpr/ { printf "%s", $10 }' >/$name.fingerprint
-     done
-     gpgconf --kill all`,
+     done`,
   ]);
   if (status !== 0) throw new Error(output);
   const keyNamed = (name) => ({ text: root.read(`${name}.asc`), fingerprint: root.read(`${name}.fingerprint`) });
