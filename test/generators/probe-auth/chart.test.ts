@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { probeAuth } from "../../../generators/probe-auth/generator.ts";
 import { rules } from "../../../generators/probe-auth/rules.ts";
 import { fixComment } from "../../../lib/rules/rule.ts";
 import { awkwardLine, awkwardText, seeded } from "../../support/cases.ts";
@@ -7,8 +8,14 @@ import { example } from "../../support/folders.ts";
 import { expectWellFormed, render } from "../../support/render.ts";
 
 const image = "httpd:2.4.68";
-const site = (app, rest = {}) => render({ probeAuth: { site: app }, ...rest });
-const valuesOf = async (app) => (await site(app)).yaml("charts/site/values.yaml");
+const site = (app) => render({ probeAuth: { site: app } });
+
+/** The model of one app, without the cost of rendering and linting its chart. */
+function modelOf(app, environment) {
+  const context = { models: { app: { environment, clusters: new Map() } }, report: expect.fail };
+  return probeAuth.model(probeAuth.schema.parse({ site: app }), context);
+}
+const valuesOf = (app) => modelOf(app).apps[0].values;
 
 describe("the chart", () => {
   it("renders the starter well formed, with no warning", async () => {
@@ -18,8 +25,8 @@ describe("the chart", () => {
     await expectWellFormed(output);
   });
 
-  it("probes by exec, and has no password, by default", async () => {
-    expect(await valuesOf({ image })).toMatchObject({
+  it("probes by exec, and has no password, by default", () => {
+    expect(valuesOf({ image })).toMatchObject({
       probes: { mode: "exec", path: "/" },
       htpasswdCreds: { user: "probe", password: "" },
       existingSecret: "",
@@ -31,13 +38,13 @@ describe("the chart", () => {
     ["httpd:2.4", "httpd", 33],
     ["docker.io/library/httpd:2.4.68-alpine3.23", "httpd-alpine", 82],
     ["public.ecr.aws/docker/library/php:8.4-apache-trixie", "php-apache", 33],
-  ])("infers the server of %s", async (reference, server, runAsUser) => {
-    expect(await valuesOf({ image: reference })).toMatchObject({ server, podSecurityContext: { runAsUser } });
+  ])("infers the server of %s", (reference, server, runAsUser) => {
+    expect(valuesOf({ image: reference })).toMatchObject({ server, podSecurityContext: { runAsUser } });
   });
 
-  it("tells a registry's port from a tag, and keeps a tag as text", async () => {
+  it("tells a registry's port from a tag, and keeps a tag as text", () => {
     const digest = `sha256:${"a".repeat(64)}`;
-    const values = await valuesOf({ image: `localhost:5000/a/b:1.10@${digest}`, server: "external" });
+    const values = valuesOf({ image: `localhost:5000/a/b:1.10@${digest}`, server: "external" });
     expect(values.image).toMatchObject({ repository: "localhost:5000/a/b", tag: "1.10", digest });
   });
 
@@ -45,13 +52,13 @@ describe("the chart", () => {
     [undefined, "/healthz", true],
     ["/status", "/status", true],
     ["/health.php", "/health.php", false],
-  ])("opens %s in path mode, and keeps / as the protected page", async (path, healthPath, answerHealthPath) => {
-    const values = await valuesOf({ image, probe: { mode: "path", path } });
+  ])("opens %s in path mode, and keeps / as the protected page", (path, healthPath, answerHealthPath) => {
+    const values = valuesOf({ image, probe: { mode: "path", path } });
     expect(values).toMatchObject({ probes: { path: "/", healthPath }, apache: { answerHealthPath } });
   });
 
-  it("lays `values` over its own", async () => {
-    const { resources } = await valuesOf({ image, values: { resources: { limits: { memory: "1Gi" } } } });
+  it("lays `values` over its own", () => {
+    const { resources } = valuesOf({ image, values: { resources: { limits: { memory: "1Gi" } } } });
     expect(resources).toEqual({ requests: { cpu: "100m", memory: "128Mi" }, limits: { memory: "1Gi" } });
   });
 
@@ -103,7 +110,8 @@ describe("the chart", () => {
       async (settings) => {
         const output = await site({ image: "example.com/site:1", ...settings });
         expect(output.yaml("charts/site/values.yaml")).toMatchObject(settings.values);
-        const varying = output.files.filter(({ path }) => /^charts\/site\/(README.md|values.yaml)$/.test(path));
+        // The README holds none of that text, and prettier is slow on its table.
+        const varying = output.files.filter(({ path }) => path.endsWith("/values.yaml"));
         await expectWellFormed({ ...output, files: varying });
       },
     );
@@ -112,23 +120,23 @@ describe("the chart", () => {
 });
 
 describe("what an installer is told", () => {
-  const installsOf = async (app, rest) => (await site({ image, ...app }, rest)).models.probeAuth.installs;
+  const installsOf = (app, environment) => modelOf({ image, ...app }, environment).installs;
 
-  it("lists only apps that name a cluster", async () => {
-    expect(await installsOf({})).toEqual([]);
-    expect(await installsOf({ cluster: "main", namespace: "web" })).toMatchObject([
+  it("lists only apps that name a cluster", () => {
+    expect(installsOf({})).toEqual([]);
+    expect(installsOf({ cluster: "main", namespace: "web" })).toMatchObject([
       { name: "site", cluster: { name: "main" }, namespace: "web", chart: "charts/site", passwordSecret: "site-probe" },
     ]);
   });
 
-  it("puts the environment into the release, the namespace and the Secret", async () => {
-    expect(await installsOf({ cluster: "main" }, { environment: "dev" })).toMatchObject([
+  it("puts the environment into the release, the namespace and the Secret", () => {
+    expect(installsOf({ cluster: "main" }, "dev")).toMatchObject([
       { release: "site-dev", namespace: "site-dev", passwordSecret: "site-dev-probe" },
     ]);
   });
 
-  it.each([{ existingSecret: "mine" }, { values: { htpasswd: false } }])("asks for no Secret with %j", async (app) => {
-    expect(await installsOf({ cluster: "main", ...app })).toMatchObject([{ passwordSecret: undefined }]);
+  it.each([{ existingSecret: "mine" }, { values: { htpasswd: false } }])("asks for no Secret with %j", (app) => {
+    expect(installsOf({ cluster: "main", ...app })).toMatchObject([{ passwordSecret: undefined }]);
   });
 
   it("declares the Secrets and the DNS record that must exist", async () => {
