@@ -79,6 +79,7 @@ function ports(model: BoundaryModel): OpenPort[] {
       ? [open("Boundary's workers", "The controllers' Nomad clients", dynamicPorts, "Each controller")]
       : []),
     open("Traefik", "Boundary's Nomad clients", dynamicPorts, "The ports that Nomad gives controllers and workers"),
+    open("Boundary's workers", "Your targets", "each target's", "The sessions themselves"),
     open("Boundary's controllers", "PostgreSQL", "5432/tcp", "The database"),
     ...(vault ? [open("Boundary's Nomad clients", "Vault", `${vaultPort}/tcp`, "Tokens and keys")] : []),
   ];

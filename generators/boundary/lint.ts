@@ -1,5 +1,6 @@
 import type { Linter, LintFile, LintRun } from "../../lib/lint/linter.ts";
 import { hclLines } from "../../lib/render/hcl-lines.ts";
+import { projectRules } from "../../lib/rules/project-rules.ts";
 import { lintConfig, looksLikeConfig, readConfig } from "./lint-config.ts";
 import type { Flag } from "./lint-config.ts";
 import { isDatabaseTask, lintTask, lintTogether } from "./lint-job.ts";
@@ -44,10 +45,18 @@ async function lintConfigFile(run: LintRun, file: LintFile): Promise<void> {
   if (config !== undefined && ["listener", "kms", "controller"].some((block) => config.has(block))) {
     run.claim(file, "Boundary configuration");
     lintConfig(config, flagIn(run, file), { isInJob: false });
-  } else if (config === undefined && file.path.endsWith(".hcl")) {
+  } else if (config === undefined && file.path.endsWith(".hcl") && !/\{\{|\{%|%\{/.test(file.text)) {
     // Boundary reads HCL 1, which allows more than the parser here. Unbalanced brackets are wrong in both.
-    const isBalanced = hclLines(file.text).reduce((depth, line) => depth + line.opened, 0) === 0;
-    if (isBalanced) run.claim(file, "Boundary configuration, in syntax that lint cannot read");
+    const lines = hclLines(`${file.text.trimEnd()}\n`);
+    const depth = lines.reduce((sum, line) => sum + line.opened, 0);
+    if (depth === 0) return;
+    run.claim(file, "Boundary configuration");
+    run.report(
+      projectRules.unparsable,
+      file,
+      lines.length - 1,
+      `A bracket is ${depth > 0 ? "never closed" : "closed twice"}.`,
+    );
   }
 }
 

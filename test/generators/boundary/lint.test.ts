@@ -134,7 +134,7 @@ events {
     expect(findings).toMatchObject([{ rule: "boundary/kms-secret", severity: "warning" }]);
   });
 
-  it("leaves an unclosed block to be reported as unparsable", async () => {
+  it("finds an unclosed block", async () => {
     expect((await lint({ "worker.hcl": `${config}kms "aead" {\n` })).findings).toMatchObject([
       { rule: "lint/unparsable" },
     ]);
