@@ -19,7 +19,7 @@ function checkMode({ section, datacenters }: ConsulModel, report: Report): void 
   const { mode, primary, peerings, federationSecret } = section;
   const onlyUnder = (needed: string, key: string, isSet: boolean): void => {
     if (isSet && mode !== needed)
-      report(rules.layout, ["consul", key], `It has no meaning in mode ${mode}.`, {
+      report(rules.noEffect, ["consul", key], `It has no meaning in mode ${mode}.`, {
         fix: `Remove it, or set \`mode: ${needed}\`.`,
       });
   };

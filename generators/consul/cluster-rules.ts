@@ -7,7 +7,7 @@ export const clusterRules = {
   gatewayApiCrds: {
     id: "consul/gateway-api-crds",
     severity: "error",
-    reason: "The cluster has the Gateway API CRDs already, and Helm will not take them over.",
+    reason: "Helm will not take over Gateway API CRDs that the cluster has already.",
     symptom: "The install fails on a CRD that exists, or the injector exits for want of TCPRoute.",
     cause:
       "The chart installs those CRDs by default. `manageNonStandardCRDs` adds only TCPRoute in chart 1.9, but all of them in 1.8 and 2.0.",
@@ -22,7 +22,7 @@ export const clusterRules = {
     symptom: "The servers stay Pending, and the install times out.",
     cause: "Unlike K3s, RKE2 has no local-path provisioner, so nothing binds the claims.",
     fix: "Install a provisioner, such as Longhorn or local-path, and set the datacenter's `storageClass`.",
-    link: "https://github.com/rancher/rke2/blob/master/charts/chart_versions.yaml",
+    link: "https://github.com/rancher/rke2/issues/364",
     messages: ["pod has unbound immediate PersistentVolumeClaims"],
   },
   loadBalancer: {
@@ -47,7 +47,7 @@ export const clusterRules = {
   tooFewNodes: {
     id: "consul/too-few-nodes",
     severity: "error",
-    reason: "Each server needs a node of its own, and this cluster has fewer than three.",
+    reason: "Each server needs a node of its own, so a cluster of fewer than three runs one.",
     symptom: "Servers stay Pending, and no leader is elected.",
     cause: "The chart's anti-affinity keeps servers apart, and they tolerate no taints.",
     fix: "Add nodes that can run workloads, or lower `servers`.",

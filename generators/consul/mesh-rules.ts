@@ -97,7 +97,7 @@ export const meshRules = {
       "ProxyDefaults must be named `global` and Mesh `mesh`; a gateway mode is `local`, `remote` or `none`; an intention's source has an action or permissions, never both.",
     fix: "Correct the name or the value.",
     link: "https://github.com/hashicorp/consul-k8s/tree/v2.0.3/control-plane/api/v1alpha1",
-    messages: ['resource name must be "global"', "action and permissions are mutually exclusive"],
+    messages: ['resource name must be "global"'],
   },
   peeringGateways: {
     id: "consul/peering-gateways",
@@ -147,7 +147,7 @@ export const meshRules = {
     cause:
       "Kubernetes does not let a StatefulSet's volumes or a Service's address change, and Consul does not support going back a version.",
     fix: "Put the old value back, or take a snapshot and make the change by hand first.",
-    link: "https://developer.hashicorp.com/consul/docs/upgrade/k8s",
+    link: "https://developer.hashicorp.com/consul/docs/upgrade/k8s/compatibility",
     messages: ["updates to statefulset spec for fields other than"],
   },
 } as const satisfies Record<string, Rule>;

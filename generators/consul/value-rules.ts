@@ -67,7 +67,7 @@ export const valueRules = {
     cause: "The chart passes any name on. Consul refuses a dot and folds upper case.",
     fix: "Rename the datacenter.",
     link: `${chart}/values.yaml`,
-    messages: ["datacenter cannot be", "datacenter can only contain"],
+    messages: ["datacenter cannot be"],
   },
   serverCount: {
     id: "consul/server-count",

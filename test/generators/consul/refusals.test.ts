@@ -22,7 +22,6 @@ describe("a layout is refused", () => {
     ["with two datacenters and no mode", single({ datacenters: { dc2: {} } }), "consul/layout mode"],
     ["with no primary", federation({ primary: null }), "topology/missing primary"],
     ["with an unknown primary", federation({ primary: "eest" }), "consul/layout primary"],
-    ["with a primary among peers", peering({ primary: "east" }), "consul/layout primary"],
     [
       "with two datacenters on one cluster",
       peering({ datacenters: { west: { cluster: "east" } } }),

@@ -120,6 +120,12 @@ describe("a federation", () => {
 });
 
 describe("peers", () => {
+  it("have no primary, and one that is left over is only warned of", async () => {
+    const output = await render(federation({ mode: "peering" }));
+    expect(output.warnings).toMatchObject([{ rule: "consul/no-effect", path: "consul.primary" }]);
+    expect(output.yaml("consul/east/values.yaml").global.federation).toBeUndefined();
+  });
+
   it("share no secret", async () => {
     const output = await render(peering());
     expect(output.yaml("consul/west/values.yaml").global.peering).toEqual({ enabled: true });

@@ -136,6 +136,8 @@ esac`;
 
       const east = (args, extra) => kubernetes.tryKubectl("east", args, { cwd, ...extra });
       await east(["label", "namespace", "consul", "pod-security.kubernetes.io/warn=restricted"]);
+      const lax = await east(["-n", "consul", "create", "deployment", "lax", "--image=lax", "--dry-run=server"]);
+      expect(lax.stderr).toContain("would violate PodSecurity");
       const rendered = await template(chartVersion, output.text("consul/east/values.yaml"));
       const workloads = rendered.stdout
         .split(/^---$/m)
