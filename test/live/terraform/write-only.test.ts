@@ -12,7 +12,7 @@ describeWith(applyPrograms, "secrets from ephemeral variables", () => {
   });
   afterAll(() => servers?.stop());
 
-  it("federates from a pre-shared secret, with neither kubectl nor jq", async () => {
+  it("federates from a pre-shared secret with neither kubectl nor jq, and tears that down too", async () => {
     const data = {
       caCert: "-----BEGIN CERTIFICATE-----\nshared\n",
       caKey: "-----BEGIN EC PRIVATE KEY-----\nshared\n",
@@ -43,6 +43,10 @@ describeWith(applyPrograms, "secrets from ephemeral variables", () => {
     );
     expect(await project.apply()).toContain("No changes.");
     project.expectNotInState(Object.values(data), output);
+
+    const teardown = await project.teardown(["--yes"]);
+    expect(teardown.status, teardown.output).toBe(0);
+    expect(await servers.get("app-non-prod", "consul/secret/consul-federation")).toBeUndefined();
   });
 
   // Each test goes on from where the one before left the cluster.
