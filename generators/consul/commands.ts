@@ -52,9 +52,8 @@ function installCommands(model: ConsulModel): string[] {
       model,
       datacenter,
       name,
-      "consul",
-      `--repo ${chartRepository} --version ${chartVersion}`,
-      `--values ${datacenter.valuesFile} --wait --timeout 15m`,
+      "hashicorp/consul",
+      `--version ${chartVersion} --values ${datacenter.valuesFile} --wait --timeout 15m`,
     ),
   ]);
 }
@@ -76,6 +75,9 @@ function peeringCommands(model: ConsulModel): string[] {
 /** What Terraform does, where the topology has it. */
 function helmSteps(model: ConsulModel): ExplainedStep[] {
   const { federation } = model.rollout;
+  const recordNote = model.datacenters.some(({ gateway }) => gateway?.host !== undefined)
+    ? " Before going on from a datacenter, see that its gateways' address in the table above leads to their Service."
+    : "";
   const secretNote =
     federation === undefined
       ? ""
@@ -90,8 +92,9 @@ function helmSteps(model: ConsulModel): ExplainedStep[] {
     {
       stage: "install",
       title: "Install Consul",
-      note: `Keep this order, and let each command finish. The same commands upgrade it.${secretNote}`,
-      commands: installCommands(model),
+      note: `Keep this order, and let each command finish. The same commands upgrade it.${recordNote}${secretNote}`,
+      // With --repo, some versions of Helm would take the folder consul/ for the chart.
+      commands: [`helm repo add hashicorp ${chartRepository} --force-update`, ...installCommands(model)],
     },
     {
       stage: "install",

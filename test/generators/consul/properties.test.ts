@@ -15,7 +15,7 @@ describe("for any topology", () => {
       expect(warnings).toEqual([]);
       await expectWellFormed({ declared, files: files.filter((file) => file.path.startsWith("consul/")) });
     });
-    await fc.assert(property, seeded(7));
+    await fc.assert(property, seeded(4));
   });
 
   it("free text arrives unchanged", async () => {

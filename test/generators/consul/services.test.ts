@@ -96,7 +96,7 @@ describe("the deploy order", () => {
       .flatMap((step) => step.commands);
 
   it("by hand copies the federation secret between the two installs", async () => {
-    const commands = (await commandsOf(federation())).filter((command) => /^helm|copy-secret/.test(command));
+    const commands = (await commandsOf(federation())).filter((command) => /^helm upgrade|copy-secret/.test(command));
     expect(commands).toEqual([
       expect.stringContaining("--values consul/east/values.yaml"),
       "consul/copy-secret.sh consul-federation east west",

@@ -97,16 +97,17 @@ describeWithCharts(() => {
     afterAll(() => kubernetes?.stop());
 
     // No pod runs, so nothing is waited for, and the stand-in does the controller's part of a peering.
-    const helm = `arguments=()
+    const helm = `[[ $1 != repo ]] || exit 0
+arguments=()
 while (($#)); do
   case $1 in
-  --repo) arguments[3]=${charts && chartAt(chartVersion)}; arguments+=(--no-hooks); shift ;;
+  hashicorp/consul) arguments+=("${charts && chartAt(chartVersion)}") hooks=--no-hooks ;;
   --wait) ;;
   *) arguments+=("$1") ;;
   esac
   shift
 done
-real "\${arguments[@]}" || exit
+real "\${arguments[@]}" $hooks || exit
 kube() { kubectl --context "\${arguments[5]}" --namespace consul "$@"; }
 case ${layout}:\${arguments[2]} in
 *:consul) kube wait crd --all --for=condition=Established >/dev/null ;;
