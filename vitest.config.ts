@@ -21,7 +21,7 @@ export default defineConfig({
         test: {
           name: "quick",
           include: ["test/**/*.test.ts"],
-          exclude: ["test/live/**"],
+          exclude: ["test/live/**", "test/install/**"],
           isolate: false,
           testTimeout: 60_000,
         },
@@ -35,6 +35,15 @@ export default defineConfig({
           sequence: { groupOrder: 1 },
           testTimeout: 240_000,
           hookTimeout: 240_000,
+        },
+      },
+      {
+        test: {
+          name: "install",
+          include: ["test/install/*.test.ts"],
+          sequence: { groupOrder: 1 },
+          testTimeout: 400_000,
+          hookTimeout: 400_000,
         },
       },
     ],

@@ -30,6 +30,8 @@ export const hasProgram = (name) =>
 
 /** What a suite can need besides programs. */
 const conditions = {
+  // The install tests start no server, and run outside a network namespace to reach npm's registry.
+  registry: () => !conditions.network(),
   network: () => process.env.KEELSON_OWN_NETWORK === "1",
   // A user namespace with one mapped id says 0 too, and cannot use other ids.
   root: () => process.getuid?.() === 0 && !/ 1$/m.test(readFileSync("/proc/self/uid_map", "utf8")),
@@ -37,9 +39,8 @@ const conditions = {
 
 /** A suite that is skipped, with a line saying why, unless these programs (or "root") are there. CI makes the skip a failure. */
 export function describeWith(needs, title, body) {
-  const missing = conditions.network()
-    ? needs.filter((need) => !(conditions[need] ?? hasProgram)(need))
-    : ["network namespace"];
+  const isPlaced = conditions.network() || needs.includes("registry");
+  const missing = isPlaced ? needs.filter((need) => !(conditions[need] ?? hasProgram)(need)) : ["network namespace"];
   if (missing.length === 0) return describe(title, body);
   const reason = `Skipped "${title}": no ${missing.join(", ")}. See \`npm run tools\`.`;
   if (process.env.KEELSON_REQUIRE_TOOLS) return it(title, () => expect.fail(reason));

@@ -1,8 +1,8 @@
 import { existsSync, statSync } from "node:fs";
 import { networkInterfaces } from "node:os";
 import { expect, it } from "vitest";
-import { describeWith } from "../support/programs.ts";
-import { throwawayRoot, throwawayRootNeeds } from "../support/throwaway-root.ts";
+import { describeWith } from "../../support/programs.ts";
+import { throwawayRoot, throwawayRootNeeds } from "../../support/throwaway-root.ts";
 
 describeWith(throwawayRootNeeds, "the live tests' surroundings", () => {
   it("have no network but loopback", () => {

@@ -1,0 +1,46 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, it } from "vitest";
+import { generators } from "../../generators/list.ts";
+import { allRules } from "../../lib/rules/catalogue.ts";
+import { ruleCatalogue, topologyReference } from "../../scripts/reference-docs.ts";
+import { packageRoot } from "../support/folders.ts";
+
+it("the topology reference follows the schema (`npm run docs` updates it)", async () => {
+  await expect(topologyReference(generators)).toMatchFileSnapshot("../../docs/topology.md");
+  expect(
+    topologyReference(generators)
+      .split("\n")
+      .filter((row) => /\| +\|$/.test(row)),
+    "keys with no description",
+  ).toEqual([]);
+});
+
+it("the rule catalogue follows the rules (`npm run docs` updates it)", async () => {
+  await expect(ruleCatalogue(generators)).toMatchFileSnapshot("../../docs/rules.md");
+});
+
+it("rule ids are unique, and each generator's rules carry its name and a public link", () => {
+  const ids = allRules(generators).map((rule) => rule.id);
+  const misfits = generators.flatMap(({ name, key, rules }) =>
+    rules.filter(({ id, link }) => !id.startsWith(`${name}/`) || (key && !link?.startsWith("https://"))),
+  );
+
+  expect([new Set(ids).size, misfits]).toEqual([ids.length, []]);
+});
+
+it("every link between the docs leads somewhere", () => {
+  const pages = [
+    "README.md",
+    ...readdirSync(join(packageRoot, "docs"))
+      .filter((name) => name.endsWith(".md"))
+      .map((name) => `docs/${name}`),
+  ];
+  const targets = pages.flatMap((page) =>
+    [...readFileSync(join(packageRoot, page), "utf8").matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, target]) =>
+      join(dirname(page), target),
+    ),
+  );
+
+  expect(targets.filter((target) => !existsSync(join(packageRoot, target)))).toEqual([]);
+});

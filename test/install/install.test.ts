@@ -1,0 +1,108 @@
+import { chmodSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { beforeAll, describe, expect, it } from "vitest";
+import manifest from "../../package.json";
+import { keelson } from "../support/cli.ts";
+import { filesIn, folderWith, packageRoot } from "../support/folders.ts";
+import { describeWith, programEnv, succeed, tools } from "../support/programs.ts";
+
+const nodes = { "this Node": dirname(process.execPath), "Node 24": join(tools, "node24/bin") };
+const mainJob = ["--yes", "--starter", "platform"];
+
+const scratch = join(folderWith(), "with spaces");
+const [source, prefix] = [join(scratch, "source"), join(scratch, "global")];
+const url = `git+${pathToFileURL(source)}`;
+
+/** npm needs the machine's own settings to reach its registry. */
+const inherited = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !/^npm_(?!config_(registry|cafile))|^NODE_(ENV|PATH)$/.test(name)),
+);
+const envFor = (node, ...bins) => ({
+  ...inherited,
+  PATH: [...bins, node, programEnv.PATH].join(delimiter),
+  npm_config_prefix: prefix,
+  npm_config_prefer_offline: "true",
+  NO_UPDATE_NOTIFIER: "1",
+});
+
+/** Anyone may write there, since yo gives up root. */
+function newProject(parent = scratch) {
+  const cwd = join(parent, `project ${readdirSync(parent).length}`);
+  mkdirSync(cwd);
+  chmodSync(cwd, 0o777);
+  return cwd;
+}
+
+const readmeCommands = (heading) =>
+  new RegExp(`## ${heading}\\n[^]*?\`\`\`sh\\n([^]*?)\`\`\``).exec(
+    readFileSync(join(packageRoot, "README.md"), "utf8"),
+  )[1];
+
+describeWith(["registry", "git", "npm", join(nodes["Node 24"], "node")], "outside the checkout", () => {
+  let expected;
+
+  async function expectMainJob(command, env, parent) {
+    const cwd = newProject(parent);
+    await succeed(command[0], [...command.slice(1), ...mainJob], { cwd, env });
+    expect(filesIn(cwd)).toEqual(expected);
+  }
+
+  async function expectBothDoors(node, bin, parent) {
+    await expectMainJob(["keelson", "init"], envFor(node, bin), parent);
+    await expectMainJob(
+      ["yo", "keelson"],
+      { ...envFor(node, bin, join(prefix, "bin")), HOME: newProject(), XDG_CONFIG_HOME: newProject() },
+      parent,
+    );
+  }
+
+  beforeAll(async () => {
+    const files = (
+      await succeed("git", ["ls-files", "-z", "--cached", "--others", "--exclude-standard"], { cwd: packageRoot })
+    ).split("\0");
+    for (const file of files.filter((name) => name && existsSync(join(packageRoot, name))))
+      cpSync(join(packageRoot, file), join(source, file));
+    const identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"];
+    for (const args of [["init"], ["add", "--all"], ["commit", "--message", "source"]])
+      await succeed("git", [...identity, ...args], { cwd: source });
+    await succeed("npm", ["install", "--global", `yo@${manifest.devDependencies.yo}`], {
+      env: envFor(nodes["this Node"]),
+    });
+    const reference = folderWith();
+    await keelson(reference, ["init", ...mainJob]);
+    expected = filesIn(reference);
+  });
+
+  describe("a project's own install from git", () => {
+    it("runs through both doors on both versions of Node", async () => {
+      const project = newProject();
+      await succeed("npm", ["install", "--prefix", project, url], { cwd: project, env: envFor(nodes["Node 24"]) });
+      for (const node of Object.values(nodes)) await expectBothDoors(node, join(project, "node_modules/.bin"), project);
+    });
+  });
+
+  describe("the README's global install, which packs a tarball from git,", () => {
+    beforeAll(() =>
+      succeed("bash", ["-ec", readmeCommands("Install")], {
+        cwd: newProject(),
+        env: { ...envFor(nodes["this Node"]), KEELSON_GIT: url.slice("git+".length) },
+      }),
+    );
+
+    it.each(Object.entries(nodes))("runs through both doors on %s", (_, node) =>
+      expectBothDoors(node, join(prefix, "bin")),
+    );
+
+    it("runs the README's commands", async () => {
+      const env = {
+        ...envFor(nodes["this Node"], join(prefix, "bin")),
+        TF_CLI_CONFIG_FILE: programEnv.TF_CLI_CONFIG_FILE,
+      };
+
+      expect(await succeed("bash", ["-ec", readmeCommands("Run")], { cwd: newProject(), env })).toContain("passed");
+    });
+  });
+
+  it("runs through npx from git", () => expectMainJob(["npx", "--yes", url, "init"], envFor(nodes["this Node"])));
+});

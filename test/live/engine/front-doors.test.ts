@@ -1,0 +1,90 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it, onTestFinished } from "vitest";
+import { bin, keelson } from "../../support/cli.ts";
+import { filesIn, fixture, folderWith, packageRoot, writeFiles } from "../../support/folders.ts";
+import { describeWith, run } from "../../support/programs.ts";
+import { inTerminal } from "../../support/terminal.ts";
+import { yo, yoEnv } from "../../support/yo.ts";
+
+const federation = join(packageRoot, "test/topologies/consul-federation.yaml");
+const runYo = (cwd, args) => run(yo[0], [...yo.slice(1), ...args], { cwd, env: yoEnv });
+
+describeWith([], "yo keelson", () => {
+  it("gives the same bytes as keelson, and merges and exits as it does", async () => {
+    const [first, second] = [folderWith(), folderWith()];
+    await keelson(first, ["init", "--yes", "--from", federation]);
+
+    expect(await runYo(second, ["keelson", "--yes", "--from", federation])).toMatchObject({ status: 0 });
+    expect(filesIn(second)).toEqual(filesIn(first));
+
+    const edit = { "README.md": filesIn(first)["README.md"].replace("# acme", "# Ours") };
+    const flags = ["--yes", "--set", "name=other", "--set", "consul.datadog=dogstatsd"];
+    const results = [
+      await keelson(writeFiles(first, edit), ["init", "consul", ...flags]),
+      await runYo(writeFiles(second, edit), ["keelson:consul", ...flags]),
+    ];
+    expect(results.map((result) => result.status)).toEqual([1, 1]);
+    expect(filesIn(second)).toEqual(filesIn(first));
+  });
+
+  it.each([
+    [["keelson:terraform"], "--set name=VALUE"],
+    [["keelson:consul", "--yes", "--dry-rn"], 'Did you mean "dry-run"?'],
+  ])("exits 2 and writes nothing for %j with no terminal", async (args, remedy) => {
+    const cwd = folderWith();
+
+    expect(await runYo(cwd, args)).toMatchObject({ status: 2, stderr: expect.stringContaining(remedy) });
+    expect(readdirSync(cwd)).toEqual([]);
+  });
+});
+
+describeWith(["tmux"], "the interview in a real terminal", () => {
+  const doors = [
+    ["keelson", [process.execPath, bin, "init"]],
+    ["yo", [...yo, "keelson"]],
+  ];
+
+  async function opened(command, cwd) {
+    const terminal = await inTerminal(command, { cwd, env: yoEnv });
+    onTestFinished(terminal.close);
+    return terminal;
+  }
+
+  /** A list is keys to press, and text is typed. Any other question takes its default. */
+  const answers = [];
+
+  it.each(doors)("reaches the same output as the written topology through %s", async (_, command) => {
+    const [written, asked] = [folderWith({ "keelson.yaml": fixture("consul-federation") }), folderWith()];
+    await keelson(written, ["generate"]);
+    const terminal = await opened(command, asked);
+    for (let answered = 0, question; (question = await terminal.question(answered)); answered++) {
+      const answer = answers.find(([pattern]) => pattern.test(question))?.[1] ?? [];
+      if (typeof answer === "string") await terminal.type(answer);
+      await terminal.press(...(typeof answer === "string" ? [] : answer), "Enter");
+    }
+    const output = (folder) =>
+      Object.entries(filesIn(folder)).filter(
+        ([path]) => !/^(keelson\.yaml|\.yo-rc\.json|\.keelson\/topology\.yaml)$/.test(path),
+      );
+
+    expect(await terminal.status(), await terminal.screen()).toBe(0);
+    expect(await terminal.screen()).toContain("keelson init --yes --from keelson.yaml");
+    expect(Object.fromEntries(output(asked))).toEqual(Object.fromEntries(output(written)));
+  });
+
+  it.each(doors)(
+    "rejects a bad answer on the spot, and writes nothing after Ctrl-C, through %s",
+    async (_, command) => {
+      const cwd = folderWith();
+      const terminal = await opened([...command, "consul"], cwd);
+      await terminal.question(0);
+      await terminal.type("Not a name");
+      await terminal.press("Enter");
+      await terminal.shows("lower-case letters");
+      await terminal.press("C-c");
+
+      expect([await terminal.status(), readdirSync(cwd)]).toEqual([130, []]);
+    },
+  );
+});
