@@ -6,7 +6,7 @@ import { collect } from "./flags.ts";
 import { examples, report } from "./output.ts";
 import type { OutputFlags } from "./output.ts";
 
-const ask: Ask = async (questions) => (await import("inquirer")).default.prompt(questions as never);
+const ask: Ask = async (questions) => (await import("inquirer")).createPromptModule()(questions as never);
 
 export function addInit(program: Command): void {
   const command = program

@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
 import templates from "virtual:templates";
 import type { Toolkit } from "../lib/toolkit.ts";
 import { generators } from "./list.ts";
@@ -13,5 +12,5 @@ function packageAbove(folder: string): string {
 export const toolkit: Toolkit = {
   generators,
   templates,
-  packageRoot: packageAbove(dirname(fileURLToPath(import.meta.url))),
+  packageRoot: packageAbove(import.meta.dirname),
 };

@@ -77,7 +77,7 @@ function peers(): Contender[] {
 }
 
 function contenders(): Contender[] {
-  const keelson = [process.execPath, resolve("dist/keelson.js")];
+  const keelson = [process.execPath, resolve("dist/keelson.cjs")];
   const on = (command: string, topology: string, out: string): string[] => [
     ...keelson,
     command,

@@ -1,39 +1,61 @@
-import { chmodSync, existsSync, readdirSync, rmSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { chmodSync, existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
-import type { Plugin } from "esbuild";
+import type { BuildOptions, Plugin } from "esbuild";
+import { bundleIn } from "../cli/bundle.ts";
 import manifest from "../package.json" with { type: "json" };
+import { licenceNotices } from "./licence-notices.ts";
 import { templateModule, templateModuleId } from "./template-module.ts";
 
+const precompiled = templateModule("templates");
 const templates: Plugin = {
   name: "templates",
   setup(bundle) {
     bundle.onResolve({ filter: new RegExp(`^${templateModuleId}$`) }, ({ path }) => ({ path, namespace: "templates" }));
-    bundle.onLoad({ filter: /./, namespace: "templates" }, () => ({ contents: templateModule("templates") }));
+    bundle.onLoad({ filter: /./, namespace: "templates" }, () => ({ contents: precompiled }));
   },
 };
+
+const bundled = {
+  bundle: true,
+  minify: true,
+  metafile: true,
+  platform: "node",
+  target: "node20.19",
+  external: Object.keys(manifest.dependencies),
+  plugins: [templates],
+} satisfies BuildOptions;
+
+// CommonJS starts faster than a module, and only a script can be given its bytecode on Node 20.
+const asScript = {
+  ...bundled,
+  format: "cjs",
+  supported: { "dynamic-import": false },
+  define: { "import.meta.dirname": "__dirname" },
+} satisfies BuildOptions;
 
 const yeomanEntries = readdirSync("generators")
   .map((name) => `generators/${name}/index`)
   .filter((entry) => existsSync(`${entry}.ts`));
 
 rmSync("dist", { recursive: true, force: true });
-await build({
-  entryPoints: [
-    { in: "cli/main.ts", out: "keelson" },
-    ...yeomanEntries.map((entry) => ({ in: `${entry}.ts`, out: entry })),
-  ],
-  outdir: "dist",
-  chunkNames: "chunks/[name]-[hash]",
-  bundle: true,
-  splitting: true,
-  minify: true,
-  platform: "node",
-  target: "node20.19",
-  format: "esm",
-  external: Object.keys(manifest.dependencies).filter((name) => name !== "handlebars"),
-  banner: {
-    js: 'import{createRequire as keelsonRequire}from"node:module";const require=keelsonRequire(import.meta.url);',
-  },
-  plugins: [templates],
+const results = await Promise.all([
+  build({ ...asScript, entryPoints: ["cli/launch.ts"], outfile: manifest.bin.keelson }),
+  build({ ...asScript, entryPoints: ["cli/main.ts"], outfile: bundleIn("dist") }),
+  build({
+    ...bundled,
+    entryPoints: yeomanEntries.map((entry) => ({ in: `${entry}.ts`, out: entry })),
+    outdir: "dist",
+    chunkNames: "chunks/[name]-[hash]",
+    splitting: true,
+    format: "esm",
+    banner: {
+      js: 'import{createRequire as keelsonRequire}from"node:module";const require=keelsonRequire(import.meta.url);',
+    },
+  }),
+]);
+chmodSync(manifest.bin.keelson, 0o755);
+writeFileSync("dist/LICENSES.txt", licenceNotices(results.flatMap(({ metafile }) => Object.keys(metafile.inputs))));
+execFileSync(process.execPath, [...process.execArgv, "scripts/code-cache.ts"], {
+  stdio: ["ignore", "ignore", "inherit"],
 });
-chmodSync("dist/keelson.js", 0o755);

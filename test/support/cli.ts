@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { packageRoot } from "./folders.ts";
 import { run } from "./programs.ts";
 
-export const bin = join(packageRoot, "dist/keelson.js");
+export const bin = join(packageRoot, "dist/keelson.cjs");
 
 /** Runs the built command with no terminal. With --json, `json` holds what it printed. */
 export async function keelson(cwd, args, options = {}) {
