@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { CheckFlags } from "../lib/commands/check.ts";
 import { withProjectFlags } from "./flags.ts";
+import { loadEngine } from "./load-engine.ts";
 import { examples, report } from "./output.ts";
 import type { OutputFlags } from "./output.ts";
 
@@ -12,10 +13,7 @@ export function addCheck(program: Command): void {
       examples({ "keelson check": "hand edits are reported", "keelson check --strict": "hand edits fail" }),
     )
     .action(async (flags: CheckFlags & OutputFlags) => {
-      const [{ toolkit }, { check }] = await Promise.all([
-        import("../generators/toolkit.ts"),
-        import("../lib/commands/check.ts"),
-      ]);
-      await report(await check(toolkit, process.cwd(), flags), flags);
+      const { toolkit, check } = loadEngine();
+      report(await check(toolkit, process.cwd(), flags), flags);
     });
 }

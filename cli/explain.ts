@@ -1,6 +1,7 @@
 import { text } from "node:stream/consumers";
 import type { Command } from "commander";
 import { jsonFlag } from "./flags.ts";
+import { loadEngine } from "./load-engine.ts";
 import { examples, report } from "./output.ts";
 import type { OutputFlags } from "./output.ts";
 
@@ -19,10 +20,7 @@ export function addExplain(program: Command): void {
       }),
     )
     .action(async (words: string[], flags: OutputFlags) => {
-      const [{ generators }, { explain }] = await Promise.all([
-        import("../generators/list.ts"),
-        import("../lib/commands/explain.ts"),
-      ]);
-      await report(explain(generators, words.join(" ") === "-" ? await text(process.stdin) : words.join(" ")), flags);
+      const { toolkit, explain } = loadEngine();
+      report(explain(toolkit.generators, words.join(" ") === "-" ? await text(process.stdin) : words.join(" ")), flags);
     });
 }

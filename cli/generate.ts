@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { GenerateFlags } from "../lib/commands/generate.ts";
 import { withProjectFlags } from "./flags.ts";
+import { loadEngine } from "./load-engine.ts";
 import { examples, report } from "./output.ts";
 import type { OutputFlags } from "./output.ts";
 
@@ -19,10 +20,7 @@ export function addGenerate(program: Command): void {
       }),
     )
     .action(async (flags: GenerateFlags & OutputFlags) => {
-      const [{ toolkit }, { generate }] = await Promise.all([
-        import("../generators/toolkit.ts"),
-        import("../lib/commands/generate.ts"),
-      ]);
-      await report(await generate(toolkit, process.cwd(), flags), flags);
+      const { toolkit, generate } = loadEngine();
+      report(await generate(toolkit, process.cwd(), flags), flags);
     });
 }

@@ -3,6 +3,7 @@ import { initFlags } from "../lib/commands/init-flags.ts";
 import type { InitFlags } from "../lib/commands/init.ts";
 import type { Ask } from "../lib/interview/inquirer-prompter.ts";
 import { collect } from "./flags.ts";
+import { loadEngine } from "./load-engine.ts";
 import { examples, report } from "./output.ts";
 import type { OutputFlags } from "./output.ts";
 
@@ -30,17 +31,13 @@ export function addInit(program: Command): void {
       }),
     )
     .action(async (names: string[], flags: InitFlags & OutputFlags) => {
-      const [{ toolkit }, { prepareInit }, { terminalPrompter }] = await Promise.all([
-        import("../generators/toolkit.ts"),
-        import("../lib/commands/init.ts"),
-        import("../lib/interview/inquirer-prompter.ts"),
-      ]);
+      const { toolkit, prepareInit, terminalPrompter } = loadEngine();
       const complete = await prepareInit(toolkit, {
         cwd: process.cwd(),
         names,
         flags,
         prompter: flags.json ? undefined : terminalPrompter(ask),
       });
-      await report(await complete(), flags);
+      report(await complete(), flags);
     });
 }

@@ -1,6 +1,7 @@
 import { Option } from "commander";
 import type { Command } from "commander";
 import { jsonFlag } from "./flags.ts";
+import { loadEngine } from "./load-engine.ts";
 import { examples, report } from "./output.ts";
 import type { OutputFlags } from "./output.ts";
 
@@ -26,15 +27,12 @@ export function addLint(program: Command): void {
       }),
     )
     .action(async (paths: string[], flags: LintFlags) => {
-      const [{ generators }, { lint }] = await Promise.all([
-        import("../generators/list.ts"),
-        import("../lib/commands/lint.ts"),
-      ]);
+      const { toolkit, lint } = loadEngine();
       const request = {
         paths,
         options: { consulChart: flags.consulChart },
         sarifVersion: flags.sarif ? program.version() : undefined,
       };
-      await report(await lint(generators, process.cwd(), request), flags);
+      report(await lint(toolkit.generators, process.cwd(), request), flags);
     });
 }

@@ -1,3 +1,4 @@
+#!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import manifest from "../package.json" with { type: "json" };
 import { addCheck } from "./check.ts";
@@ -34,8 +35,8 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) =>
 );
 
 // Writing is synchronous, so this runs before it or after it, and the exit handlers clean up.
-process.once("SIGINT", () => void reportInterruption());
+process.once("SIGINT", reportInterruption);
 
-program.parseAsync().catch(async (error: unknown) => {
-  if (!(error instanceof CommanderError) || error.exitCode !== 0) await reportFailure(error);
+program.parseAsync().catch((error: unknown) => {
+  if (!(error instanceof CommanderError) || error.exitCode !== 0) reportFailure(error);
 });

@@ -1,23 +1,19 @@
 import { CommanderError } from "commander";
 import type { Outcome } from "../lib/report/outcome.ts";
-
-// Everything here loads on demand, so that --help costs little more than starting Node.
+import { loadEngine } from "./load-engine.ts";
 
 export interface OutputFlags {
   readonly json?: boolean;
 }
 
-export async function report(outcome: Outcome, flags: OutputFlags): Promise<void> {
-  const { printOutcome } = await import("../lib/report/outcome.ts");
+export function report(outcome: Outcome, flags: OutputFlags): void {
+  const { printOutcome } = loadEngine();
   process.exitCode = outcome.exitCode;
   printOutcome(outcome, flags);
 }
 
-export async function reportFailure(error: unknown): Promise<void> {
-  const [{ failure }, { usageRefusal }] = await Promise.all([
-    import("../lib/report/outcome.ts"),
-    import("../lib/errors.ts"),
-  ]);
+export function reportFailure(error: unknown): void {
+  const { failure, usageRefusal } = loadEngine();
   const usage = (message: string): unknown => {
     const [cause = "", remedy] = message.replace(/^error: (.)/, (_, first: string) => first.toUpperCase()).split("\n");
     return usageRefusal(
@@ -26,16 +22,16 @@ export async function reportFailure(error: unknown): Promise<void> {
     );
   };
   // The flags may not have parsed, and --json promises an object on every exit.
-  await report(failure(error instanceof CommanderError ? usage(error.message) : error), {
+  report(failure(error instanceof CommanderError ? usage(error.message) : error), {
     json: process.argv.includes("--json"),
   });
 }
 
-export async function reportInterruption(): Promise<void> {
+export function reportInterruption(): void {
   // The command may have ended, and had its say, while the signal waited.
   if (process.exitCode !== undefined) return;
-  const { Interruption } = await import("../lib/errors.ts");
-  await reportFailure(new Interruption());
+  const { Interruption } = loadEngine();
+  reportFailure(new Interruption());
   process.exit();
 }
 

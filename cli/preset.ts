@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { CopyFlags, CreateFlags } from "../lib/commands/preset.ts";
 import { collect, jsonFlag } from "./flags.ts";
+import { loadEngine } from "./load-engine.ts";
 import { examples, report } from "./output.ts";
 import type { OutputFlags } from "./output.ts";
 
@@ -26,11 +27,8 @@ export function addPreset(program: Command): void {
     .option("--force", "overwrite the preset's files")
     .option(...jsonFlag)
     .action(async (folder: string, flags: CreateFlags & OutputFlags) => {
-      const [{ toolkit }, { createPreset }] = await Promise.all([
-        import("../generators/toolkit.ts"),
-        import("../lib/commands/preset.ts"),
-      ]);
-      await report(await createPreset(toolkit, process.cwd(), folder, flags), flags);
+      const { toolkit, createPreset } = loadEngine();
+      report(await createPreset(toolkit, process.cwd(), folder, flags), flags);
     });
   preset
     .command("copy-template")
@@ -39,11 +37,8 @@ export function addPreset(program: Command): void {
     .option("--preset <dir>", "the preset's folder (default: .)")
     .option("--force", "overwrite an earlier copy")
     .option(...jsonFlag)
-    .action(async (template: string | undefined, flags: CopyFlags & OutputFlags) => {
-      const [{ toolkit }, { copyTemplate }] = await Promise.all([
-        import("../generators/toolkit.ts"),
-        import("../lib/commands/preset.ts"),
-      ]);
-      await report(copyTemplate(toolkit, process.cwd(), template, flags), flags);
+    .action((template: string | undefined, flags: CopyFlags & OutputFlags) => {
+      const { toolkit, copyTemplate } = loadEngine();
+      report(copyTemplate(toolkit, process.cwd(), template, flags), flags);
     });
 }

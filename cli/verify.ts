@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { VerifyFlags } from "../lib/commands/verify.ts";
 import { withProjectFlags } from "./flags.ts";
+import { loadEngine } from "./load-engine.ts";
 import { examples, report } from "./output.ts";
 import type { OutputFlags } from "./output.ts";
 
@@ -14,10 +15,7 @@ export function addVerify(program: Command): void {
       examples({ "keelson verify": "with what is on PATH", "keelson verify --require-tools": "in CI" }),
     )
     .action(async (flags: VerifyFlags & OutputFlags) => {
-      const [{ toolkit }, { verify }] = await Promise.all([
-        import("../generators/toolkit.ts"),
-        import("../lib/commands/verify.ts"),
-      ]);
-      await report(await verify(toolkit, process.cwd(), flags), flags);
+      const { toolkit, verify } = loadEngine();
+      report(await verify(toolkit, process.cwd(), flags), flags);
     });
 }

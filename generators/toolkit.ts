@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import templates from "virtual:templates";
 import type { Toolkit } from "../lib/toolkit.ts";
@@ -9,8 +9,11 @@ function packageAbove(folder: string): string {
   return existsSync(join(folder, "package.json")) ? folder : packageAbove(dirname(folder));
 }
 
+const packageRoot = packageAbove(import.meta.dirname);
+
 export const toolkit: Toolkit = {
   generators,
   templates,
-  packageRoot: packageAbove(import.meta.dirname),
+  packageRoot,
+  editorSchema: () => readFileSync(join(packageRoot, "dist/schema.json"), "utf8"),
 };

@@ -8,4 +8,6 @@ export interface Toolkit {
   readonly templates: BuiltInTemplates;
   /** The installed package, which holds templates/ and examples/. */
   readonly packageRoot: string;
+  /** The topology's JSON Schema, as text. The build makes it, since that costs a tenth of a run. */
+  editorSchema(): string;
 }

@@ -1,9 +1,11 @@
-import { execFileSync } from "node:child_process";
 import { chmodSync, existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { build } from "esbuild";
 import type { BuildOptions, Plugin } from "esbuild";
-import { bundleIn } from "../cli/bundle.ts";
+import { engineIn, evaluate } from "../cli/load-engine.ts";
+import { jsonText } from "../lib/render/json.ts";
 import manifest from "../package.json" with { type: "json" };
+import { writeCodeCache } from "./code-cache.ts";
 import { licenceNotices } from "./licence-notices.ts";
 import { templateModule, templateModuleId } from "./template-module.ts";
 
@@ -40,8 +42,8 @@ const yeomanEntries = readdirSync("generators")
 
 rmSync("dist", { recursive: true, force: true });
 const results = await Promise.all([
-  build({ ...asScript, entryPoints: ["cli/launch.ts"], outfile: manifest.bin.keelson }),
-  build({ ...asScript, entryPoints: ["cli/main.ts"], outfile: bundleIn("dist") }),
+  build({ ...asScript, entryPoints: ["cli/main.ts"], outfile: manifest.bin.keelson }),
+  build({ ...asScript, entryPoints: ["cli/engine.ts"], outfile: engineIn("dist") }),
   build({
     ...bundled,
     entryPoints: yeomanEntries.map((entry) => ({ in: `${entry}.ts`, out: entry })),
@@ -56,6 +58,6 @@ const results = await Promise.all([
 ]);
 chmodSync(manifest.bin.keelson, 0o755);
 writeFileSync("dist/LICENSES.txt", licenceNotices(results.flatMap(({ metafile }) => Object.keys(metafile.inputs))));
-execFileSync(process.execPath, [...process.execArgv, "scripts/code-cache.ts"], {
-  stdio: ["ignore", "ignore", "inherit"],
-});
+const { engine } = evaluate(resolve("dist"));
+writeFileSync("dist/schema.json", jsonText(engine.jsonSchema(engine.toolkit.generators)));
+await writeCodeCache("dist");

@@ -80,7 +80,7 @@ export function check(toolkit: Toolkit, cwd: string, flags: CheckFlags): Promise
       set: flags.set,
       onProgress,
     });
-    const plans = await planAll(outputs, { cwd, generators: toolkit.generators });
+    const plans = await planAll(outputs, { cwd, toolkit });
     const files = plans.flatMap((plan) => plan.files);
     const findings = [
       ...warnings,

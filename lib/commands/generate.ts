@@ -57,7 +57,7 @@ export async function writeRendered(
   projectFiles?: ProjectFiles,
 ): Promise<Outcome> {
   const restore = pathsToRestore(rendered, flags.restore ?? [], cwd);
-  const options: PlanOptions = { cwd, generators: toolkit.generators, force: flags.force, adopt: flags.adopt, restore };
+  const options: PlanOptions = { cwd, toolkit, force: flags.force, adopt: flags.adopt, restore };
   const plans = flags.dryRun
     ? await planAll(rendered.outputs, options)
     : await writeOutputs(rendered.outputs, options, projectFiles);

@@ -1,6 +1,5 @@
 import { join } from "node:path";
 import { refuseOnErrors } from "../errors.ts";
-import type { Generator } from "../generator.ts";
 import type { Output } from "../project/outputs.ts";
 import { jsonText } from "../render/json.ts";
 import type { OutputFile } from "../render/output-file.ts";
@@ -8,7 +7,7 @@ import { yamlText } from "../render/yaml.ts";
 import { finding, inFile } from "../rules/finding.ts";
 import type { Finding } from "../rules/finding.ts";
 import { projectRules } from "../rules/project-rules.ts";
-import { jsonSchema } from "../topology/schema.ts";
+import type { Toolkit } from "../toolkit.ts";
 import { isInside } from "../topology/text-file.ts";
 import type { Change, Step } from "../write/transaction.ts";
 import { Disk } from "./disk.ts";
@@ -29,7 +28,7 @@ import {
 
 export interface PlanOptions {
   readonly cwd: string;
-  readonly generators: readonly Generator[];
+  readonly toolkit: Toolkit;
   readonly force?: boolean;
   readonly adopt?: boolean;
   /** Absolute paths of files or folders whose edits are discarded. */
@@ -96,12 +95,7 @@ function inTheWay({ status, disk, base, shown }: PlannedFile): Finding[] {
   ];
 }
 
-function stateSteps(
-  disk: Disk,
-  topology: string | undefined,
-  hasOtherSteps: boolean,
-  generators: readonly Generator[],
-): Step[] {
+function stateSteps(disk: Disk, topology: string | undefined, hasOtherSteps: boolean, toolkit: Toolkit): Step[] {
   const stepTo = (path: string, content: string): Step[] =>
     textAt(disk, path) === content ? [] : [[{ path, content }]];
   const steps = [
@@ -112,7 +106,7 @@ function stateSteps(
   steps.push(...stepTo(statePaths.topology, topology));
   // The schema is for editors, and never a reason by itself to touch a project.
   const needsSchema = hasOtherSteps || steps.length > 0 || !disk.namesIn(statePaths.folder).includes("schema.json");
-  return needsSchema ? [...steps, ...stepTo(statePaths.schema, jsonText(jsonSchema(generators)))] : steps;
+  return needsSchema ? [...steps, ...stepTo(statePaths.schema, toolkit.editorSchema())] : steps;
 }
 
 /** Compares an output with its baseline and the disk. It writes nothing, and refuses if the result cannot be written. */
@@ -169,12 +163,12 @@ export async function planOutput(output: Output, options: PlanOptions): Promise<
   const earlier = textAt(disk, statePaths.topology);
   const warnings =
     environment && earlier !== undefined && earlier !== topology
-      ? harmfulChanges(earlier, environment, options.generators)
+      ? harmfulChanges(earlier, environment, options.toolkit.generators)
       : [];
   return {
     output,
     files,
-    steps: [...steps, ...stateSteps(disk, topology, steps.length > 0, options.generators)],
+    steps: [...steps, ...stateSteps(disk, topology, steps.length > 0, options.toolkit)],
     warnings,
   };
 }

@@ -1,7 +1,10 @@
-import { isIP } from "node:net";
+import { isIPv4, isIPv6 } from "node:net";
 import ipaddr from "ipaddr.js";
 import * as z from "zod";
 import { limits } from "./limits.ts";
+
+// Compiling validators costs more than it saves on a single parse. zod reads this as each schema is made.
+z.config({ jitless: true });
 
 /** One word of a fixed form. `expected` completes the sentence "It must be …". */
 export function word(pattern: RegExp, expected: string): z.ZodString {
@@ -31,7 +34,7 @@ const lowerCaseHost = z.string().overwrite((text) =>
     .replace(/[./]+$/, ""),
 );
 
-export const isIpAddress = (text: string): boolean => isIP(text) !== 0 && !text.includes("%");
+export const isIpAddress = (text: string): boolean => isIPv4(text) || (/^[^%]*:[^%]*$/.test(text) && isIPv6(text));
 
 export const hostname = lowerCaseHost.refine(
   (text) => dnsName.test(text),

@@ -1,9 +1,6 @@
 import * as z from "zod";
 import type { Generator } from "../generator.ts";
 
-// Compiling validators costs more than it saves on a single parse.
-z.config({ jitless: true });
-
 export const topologyVersion = 1;
 
 export const references = z.union([z.string().trim().min(1), z.array(z.string().trim().min(1))]);

@@ -1,0 +1,31 @@
+import { existsSync, readFileSync } from "node:fs";
+import Module from "node:module";
+import { join } from "node:path";
+import { Script } from "node:vm";
+
+type Engine = typeof import("./engine.ts");
+
+export const engineIn = (dist: string): string => join(dist, "engine.cjs");
+
+/** V8 accepts only bytecode that the same version made. */
+export const codeCacheIn = (dist: string): string => join(dist, `engine.v8-${process.versions.v8}.cache`);
+
+/** `require` for the bundle, with a script that can take and give bytecode. */
+export function evaluate(dist: string, cachedData?: Buffer): { engine: Engine; script: Script } {
+  const filename = engineIn(dist);
+  const script = new Script(Module.wrap(readFileSync(filename, "utf8")), { filename, cachedData });
+  const bundle = { exports: {} };
+  script.runInThisContext()(bundle.exports, Module.createRequire(filename), bundle, filename, dist);
+  return { engine: bundle.exports as Engine, script };
+}
+
+/** Compiling is a large part of a run, so the build leaves bytecode for its own Node. Newer ones keep a cache themselves. */
+function load(dist: string): Engine {
+  if (existsSync(codeCacheIn(dist))) return evaluate(dist, readFileSync(codeCacheIn(dist))).engine;
+  (Module as { enableCompileCache?: () => void }).enableCompileCache?.();
+  return Module.createRequire(engineIn(dist))(engineIn(dist)) as Engine;
+}
+
+let loaded: Engine | undefined;
+
+export const loadEngine = (): Engine => (loaded ??= load(import.meta.dirname));
