@@ -1,3 +1,4 @@
+import { parseArgs } from "node:util";
 import YeomanGenerator from "yeoman-generator";
 import type { BaseFeatures, BaseOptions } from "yeoman-generator";
 import { initFlags } from "../lib/commands/init-flags.ts";
@@ -18,9 +19,22 @@ interface Run {
   leader: object | undefined;
 }
 
+/** The command line, if it is `yo keelson` and not a parent's. */
+const typedArguments = (): string[] => (process.argv.some((word) => /^keelson(:|$)/.test(word)) ? process.argv : []);
+
 const runs = new WeakMap<object, Run>();
 
 const yeomanFlags = /^(no-)?(skip-\w+|force-install|ask-answered|local-only|debug|color|insight|update-notifier)$/;
+
+/** Yeoman puts its own object under `env`, so the flag is read from what was typed, and a parent passes `environment`. */
+function withEnv(options: object): Mapping {
+  const { env: typed } = parseArgs({
+    args: typedArguments(),
+    options: { env: { type: "string" } },
+    strict: false,
+  }).values;
+  return { ...options, env: (options as Mapping).environment ?? typed };
+}
 
 function join(run: Run, options: Mapping): void {
   const flags = run.flags as Mapping;
@@ -57,7 +71,7 @@ export function yeomanGenerator(
       this.#run = runs.get(this.env) ?? { names: [], flags: {}, leader: undefined };
       runs.set(this.env, this.#run);
       this.#run.names.push(...names, ...this.args);
-      join(this.#run, options as unknown as Mapping);
+      join(this.#run, withEnv(options));
       // Declared for --help alone: Yeoman's own parsing would keep only the last --set.
       for (const [name, { description, value, short }] of this.options.help ? Object.entries(initFlags) : []) {
         this.option(name, { type: value === undefined ? Boolean : String, description, alias: short });
@@ -68,7 +82,7 @@ export function yeomanGenerator(
       if ((this.#run.leader ??= this) !== this) return;
       const { flags, names: chosen } = this.#run;
       try {
-        if (this.#isRoot() && process.argv.some((word) => /^keelson(:|$)/.test(word))) refuseUnknownFlags(process.argv);
+        if (this.#isRoot()) refuseUnknownFlags(typedArguments());
         const prompter = flags.json ? undefined : terminalPrompter((questions) => this.prompt(questions as never));
         this.#complete = await prepareInit(toolkit, {
           cwd: this.destinationRoot(),

@@ -48,12 +48,7 @@ interface Files {
   readonly all: readonly Start[];
 }
 
-function filesFor(
-  project: Project,
-  settings: ProjectSettings,
-  { cwd, flags }: InitRequest,
-  packageRoot: string,
-): Files {
+function filesFor(project: Project, settings: ProjectSettings, { cwd, flags }: InitRequest, toolkit: Toolkit): Files {
   const common = resolve(cwd, settings.topology ?? defaultTopology);
   const target = project.targets.find((each) => each.environment === flags.env);
   if (target === undefined) {
@@ -64,14 +59,14 @@ function filesFor(
   }
   if (flags.env === undefined) {
     const blank = blankTopology(displayPath(join(target.out, statePaths.schema), dirname(target.topology)));
-    const only = startFrom(target.topology, blank, flags, cwd, packageRoot);
+    const only = startFrom(target.topology, blank, flags, cwd, toolkit);
     return { interviewed: only, all: [only] };
   }
   const blank = `${blankTopology(undefined)}extends: ${JSON.stringify(referenceTo(common, dirname(target.topology)))}\nenvironment: ${JSON.stringify(flags.env)}\n`;
   const isFirst = !existsSync(common) && !existsSync(target.topology);
-  const own = startFrom(target.topology, blank, isFirst ? {} : flags, cwd, packageRoot);
+  const own = startFrom(target.topology, blank, isFirst ? {} : flags, cwd, toolkit);
   if (own.origin !== undefined) own.draft.set(["environment"], flags.env);
-  const shared = isFirst ? startFrom(common, blankTopology(undefined), flags, cwd, packageRoot) : undefined;
+  const shared = isFirst ? startFrom(common, blankTopology(undefined), flags, cwd, toolkit) : undefined;
   return { interviewed: shared ?? own, all: shared ? [shared, own] : [own] };
 }
 
@@ -117,7 +112,7 @@ export async function prepareInit(toolkit: Toolkit, request: InitRequest): Promi
   const { cwd, flags, names } = request;
   const settings = nextSettings(readSettings(cwd), flags);
   const project = locateProject(cwd, { env: flags.env }, settings);
-  const files = filesFor(project, settings, request, toolkit.packageRoot);
+  const files = filesFor(project, settings, request, toolkit);
   const schema = topologySchema(toolkit.generators);
   const prompter = flags.yes ? undefined : request.prompter;
   const layers = (flags.set ?? []).map((setting) => settingLayer(setting, schema));

@@ -38,6 +38,8 @@ export class Draft {
   constructor(
     text: string,
     readonly shownAs: string,
+    /** Where a new top-level key goes among the others. */
+    readonly keyOrder: readonly string[] = [],
   ) {
     this.#original = this.#text = text;
     this.#layout = layoutOf(text);
@@ -74,9 +76,11 @@ export class Draft {
     if (pair === undefined) {
       const [fresh] = (yamlNode(nested([key], null)) as YAMLMap).items;
       pair = fresh ?? new Pair(key);
-      if (isNode(pair.key))
-        pair.key.spaceBefore = depth === 0 && !map.flow && typeof value === "object" && !Array.isArray(value);
-      map.items.push(pair);
+      if (isNode(pair.key)) pair.key.spaceBefore = depth === 0 && !map.flow && (!isLast || isMapping(value));
+      const later = depth === 0 ? this.keyOrder.slice(this.keyOrder.indexOf(String(key)) + 1) : [];
+      // Never first, since the file's heading belongs to that key.
+      const next = map.items.findIndex((item, index) => index > 0 && later.some((other) => keyIs(other)(item)));
+      map.items.splice(next === -1 ? map.items.length : next, 0, pair);
     }
     const old = isNode(pair.value) ? pair.value : undefined;
     if (isLast) {

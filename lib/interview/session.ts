@@ -7,6 +7,7 @@ import { topologyRules } from "../rules/topology-rules.ts";
 import { formatPath, isMapping, valueAt } from "../topology/key-path.ts";
 import type { KeyPath } from "../topology/key-path.ts";
 import { layerOf } from "../topology/layer.ts";
+import type { SourceFile } from "../topology/layer.ts";
 import { mergeLayers } from "../topology/merge.ts";
 import type { Merged } from "../topology/merge.ts";
 import { defaultOf, formsOf, schemasAt } from "../topology/schema-walk.ts";
@@ -38,6 +39,7 @@ export class Session implements Interview {
   onlyOpen = false;
   readonly folderName: string;
   readonly #options: SessionOptions;
+  readonly #merges = new WeakMap<SourceFile, Merged>();
   readonly #asked = new Set<string>();
 
   constructor(options: SessionOptions) {
@@ -47,7 +49,10 @@ export class Session implements Interview {
 
   #merged(): Merged {
     const { inheritance, draft, schema, sections } = this.#options;
-    return mergeLayers([...inheritance.layers, layerOf(draft.source, schema)], sections);
+    const merged =
+      this.#merges.get(draft.source) ?? mergeLayers([...inheritance.layers, layerOf(draft.source, schema)], sections);
+    this.#merges.set(draft.source, merged);
+    return merged;
   }
 
   answer<Answer>(path: KeyPath): Answer | undefined {

@@ -7,10 +7,11 @@ import { yamlText } from "../render/yaml.ts";
 import { finding, inFile } from "../rules/finding.ts";
 import { suggestion } from "../rules/nearest.ts";
 import { projectRules } from "../rules/project-rules.ts";
+import type { Toolkit } from "../toolkit.ts";
 import { name } from "../topology/fields.ts";
 import { parseSource } from "../topology/layer.ts";
 import type { SourceFile } from "../topology/layer.ts";
-import { topologyVersion } from "../topology/schema.ts";
+import { topologySchema, topologyVersion } from "../topology/schema.ts";
 import { displayPath, readTextFile } from "../topology/text-file.ts";
 import { Draft } from "./draft.ts";
 
@@ -63,13 +64,19 @@ function rebased(reference: unknown, from: string, file: string): unknown {
   return from !== dirname(file) && existsSync(path) ? referenceTo(path, dirname(file)) : reference;
 }
 
-function copyOf(path: string, file: string, root: string): { draft: Draft; origin: SourceFile } {
+function copyOf(
+  path: string,
+  file: string,
+  root: string,
+  keyOrder: readonly string[],
+): { draft: Draft; origin: SourceFile } {
   const text = readTextFile(path, displayPath(path, root));
   const origin = parseSource(text, displayPath(path, root));
   const isJson = text.trimStart().startsWith("{") && !file.endsWith(".json");
   const draft = new Draft(
     isJson ? yamlText(JSON.parse(JSON.stringify(origin.data)), { spaced: true }) : text,
     displayPath(file, root),
+    keyOrder,
   );
   const written = [origin.data.extends ?? []].flat();
   const moved = written.map((reference) => rebased(reference, dirname(path), file));
@@ -85,12 +92,13 @@ export function addPresets(draft: Draft, presets: readonly string[], file: strin
   if (added.length > 0) draft.set(["extends"], [...current, ...added]);
 }
 
-export function startFrom(file: string, blank: string, flags: StartFlags, root: string, packageRoot: string): Start {
+export function startFrom(file: string, blank: string, flags: StartFlags, root: string, toolkit: Toolkit): Start {
   const shownAs = displayPath(file, root);
   const existing = existsSync(file) ? readTextFile(file, shownAs) : undefined;
-  const path = originPath(flags, root, packageRoot);
-  const copy = path === undefined || path === file ? undefined : copyOf(path, file, root);
-  const draft = copy?.draft ?? new Draft(existing ?? blank, shownAs);
+  const path = originPath(flags, root, toolkit.packageRoot);
+  const keyOrder = Object.keys(topologySchema(toolkit.generators).shape);
+  const copy = path === undefined || path === file ? undefined : copyOf(path, file, root, keyOrder);
+  const draft = copy?.draft ?? new Draft(existing ?? blank, shownAs, keyOrder);
   addPresets(draft, flags.preset ?? [], file, root);
   return { file, draft, existing, origin: copy?.origin };
 }

@@ -1,7 +1,8 @@
 import { isUtf8 } from "node:buffer";
 import { lstatSync, readdirSync, readFileSync, statSync } from "node:fs";
-import type { Dirent } from "node:fs";
+import type { Dirent, Stats } from "node:fs";
 import { join, posix } from "node:path";
+import { systemCodeOf } from "../errors.ts";
 import { displayPath, unreadable } from "../topology/text-file.ts";
 
 export type Entry =
@@ -71,14 +72,21 @@ export class Disk {
     );
   }
 
+  /** The user chose the output folder itself, so that one may be a link. */
+  #findTop(): Stats | Entry {
+    try {
+      return statSync(this.folder);
+    } catch (error) {
+      if (systemCodeOf(error) === "ENOENT") return { kind: "absent" };
+      if (systemCodeOf(error) === "ENOTDIR") return { kind: "obstacle", at: "." };
+      throw unreadable(error, this.shown("."));
+    }
+  }
+
   #list(folder: string): Listing | Entry {
     let listing = this.#listings.get(folder);
     if (listing === undefined) {
-      // The user chose the output folder itself, so that one may be a link.
-      const found =
-        folder === "."
-          ? (this.#reading(".", (path) => statSync(path, { throwIfNoEntry: false })) ?? { kind: "absent" as const })
-          : this.#find(folder);
+      const found = folder === "." ? this.#findTop() : this.#find(folder);
       if ("kind" in found) listing = found;
       else if (!found.isDirectory()) listing = { kind: found.isSymbolicLink() ? "link" : "obstacle", at: folder };
       else

@@ -38,7 +38,8 @@ function execute(
       { cwd: folder, env, timeout: timeLimit, maxBuffer: 64 * 1024 * 1024 },
       (error, stdout, stderr) => {
         if (error === null) return resolve({ status: "passed" });
-        if (error.code === "ENOENT") return resolve({ status: "not-installed" });
+        // A search of PATH ends in EACCES if it met a closed folder, or a folder with the program's name.
+        if (error.code === "ENOENT" || error.code === "EACCES") return resolve({ status: "not-installed" });
         // helm template prints the whole chart before its complaint.
         const said = (stderr.trim() && stdout.length > 4000 ? stderr : stdout + stderr)
           .trim()

@@ -48,4 +48,5 @@ it("composes several generators into one topology, and treats the parent's files
 
 it("stops the parent with Keelson's exit code", async () => {
   await expect(composedWith({ boundary: { yes: true } }, {})).rejects.toMatchObject({ code: 2 });
+  expect(process.stderr.write).toHaveBeenCalledWith(expect.stringContaining("--set boundary.host=VALUE"));
 });

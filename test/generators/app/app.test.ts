@@ -46,7 +46,7 @@ describe("the pipeline", () => {
       "keelson check",
       "keelson verify --require-tools",
     ]);
-    expect(jobs.keelson.steps[1].with["create-args"]).toMatch(/kubernetes-helm=\d/);
+    expect(jobs.keelson.steps[1].with["create-args"]).toMatch(/shellcheck=\d/);
     expect(jobs.keelson.steps[1].with["create-args"]).not.toContain("nomad");
   });
 

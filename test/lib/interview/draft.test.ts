@@ -35,6 +35,13 @@ it("steps into a list, keeping the other items and their comments", () => {
   expect(edited("", ["list", 0, "a"], 1)).toBe("list:\n  - a: 1\n");
 });
 
+it("puts a new section where the schema has it", () => {
+  const draft = new Draft("a: 1\n\nc: {}\n", "keelson.yaml", ["a", "b", "c"]);
+  draft.set(["b", "x"], 1);
+
+  expect(draft.text).toBe("a: 1\n\nb:\n  x: 1\n\nc: {}\n");
+});
+
 it("removes a key, and adds nothing when there is none to remove", () => {
   expect(edited("a: 1\nb: 2\n", ["a"], undefined)).toBe("b: 2\n");
   expect(edited("a:   1\n", ["b", "c"], undefined)).toBe("a:   1\n");

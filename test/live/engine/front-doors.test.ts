@@ -28,6 +28,13 @@ describeWith([], "yo keelson", () => {
     expect(filesIn(second)).toEqual(filesIn(first));
   });
 
+  it("takes --env, a name that Yeoman uses too", async () => {
+    const cwd = folderWith();
+    await runYo(cwd, ["keelson", "--yes", "--env", "prod", "--starter", "salt-gce"]);
+
+    expect(filesIn(cwd)).toHaveProperty(["environments/prod/salt-gce/README.md"]);
+  });
+
   it.each([
     [["keelson:terraform"], "--set name=VALUE"],
     [["keelson:consul", "--yes", "--dry-rn"], 'Did you mean "dry-run"?'],
@@ -52,7 +59,23 @@ describeWith(["tmux"], "the interview in a real terminal", () => {
   }
 
   /** A list is keys to press, and text is typed. Any other question takes its default. */
-  const answers = [];
+  const answers = [
+    [/Which parts/, ["Down", "Space", "Down", "Down", "Space"]],
+    [/platform called/, "acme"],
+    [/datacenters joined/, ["Down"]],
+    [/datacenters called/, "internal, app-non-prod"],
+    [/Who runs the cluster app-non-prod/, ["Down"]],
+    [/API server address of app-non-prod/, "https://k8s.app-non-prod.example.com"],
+    [/StorageClass .* internal/, "longhorn"],
+    [/datacenters reach internal/, "mesh.internal.example.com"],
+    [/datacenters reach app-non-prod/, "mesh.app-non-prod.example.com"],
+    [/calls leave/, ["Down"]],
+    [/Datadog/, ["Down"]],
+    [/services in the mesh/, "y"],
+    [/port does static-server/, "8080"],
+    [/Where does static-client run/, ["Down", "Space"]],
+    [/static-client call static-server/, "y"],
+  ];
 
   it.each(doors)("reaches the same output as the written topology through %s", async (_, command) => {
     const [written, asked] = [folderWith({ "keelson.yaml": fixture("consul-federation") }), folderWith()];
