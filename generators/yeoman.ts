@@ -4,8 +4,8 @@ import type { BaseFeatures, BaseOptions } from "yeoman-generator";
 import { initFlags } from "../lib/commands/init-flags.ts";
 import { prepareInit } from "../lib/commands/init.ts";
 import type { Completion, InitFlags } from "../lib/commands/init.ts";
-import { usageRefusal } from "../lib/errors.ts";
-import { terminalPrompter } from "../lib/interview/inquirer-prompter.ts";
+import { Interruption, usageRefusal } from "../lib/errors.ts";
+import { isClosedPrompt, terminalPrompter } from "../lib/interview/inquirer-prompter.ts";
 import { failure, printOutcome } from "../lib/report/outcome.ts";
 import type { Outcome } from "../lib/report/outcome.ts";
 import { suggestion } from "../lib/rules/nearest.ts";
@@ -58,6 +58,14 @@ function refuseUnknownFlags(argv: readonly string[]): void {
     throw usageRefusal(`Unknown option '--${unknown}'.`, suggestion(unknown, Object.keys(initFlags)));
 }
 
+/** Ctrl-C at a prompt aborts Yeoman itself, and yo then exits with the reason's code. */
+function markInterruption(signal: AbortSignal | undefined): void {
+  signal?.addEventListener("abort", () => {
+    const { exitCode: code, findings } = new Interruption();
+    if (isClosedPrompt(signal.reason)) Object.assign(signal.reason, { code, message: findings[0]?.message });
+  });
+}
+
 /** The Yeoman generator that does `keelson init`, with these generators named. */
 export function yeomanGenerator(
   ...names: string[]
@@ -81,6 +89,7 @@ export function yeomanGenerator(
     async prompting(): Promise<void> {
       if ((this.#run.leader ??= this) !== this) return;
       const { flags, names: chosen } = this.#run;
+      markInterruption(this.env.adapter.signal);
       try {
         if (this.#isRoot()) refuseUnknownFlags(typedArguments());
         const prompter = flags.json ? undefined : terminalPrompter((questions) => this.prompt(questions as never));

@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { dirname, join, resolve, sep } from "node:path";
 import { nodePackage, validatorPackages } from "../generators/app/pipeline.ts";
 
 /** A folder under .tools/ for each set of programs that cannot share one. */
@@ -41,8 +41,20 @@ function install(name: string, packages: readonly string[]): void {
   writeFileSync(receipt, packages.join("\n"));
 }
 
+/** OpenTofu looks for the same providers under its own registry's name, and follows a link only at the last level. */
+function offerProvidersToTofu(): void {
+  const from = resolve(".tools/main/plugins/registry.terraform.io");
+  for (const path of readdirSync(from, { recursive: true, encoding: "utf8" })) {
+    const link = join(from, "../registry.opentofu.org", path);
+    if (path.split(sep).length !== 4 || existsSync(link)) continue;
+    mkdirSync(dirname(link), { recursive: true });
+    symlinkSync(join(from, path), link);
+  }
+}
+
 try {
   for (const [name, packages] of Object.entries(environments)) install(name, packages);
+  offerProvidersToTofu();
 } catch (error) {
   if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw error;
   console.error(

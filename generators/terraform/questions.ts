@@ -58,13 +58,16 @@ async function askAccess(interview: Interview, cluster: string): Promise<void> {
       why: `\`kubectl config get-contexts\` lists them. By default it is ${cluster}.`,
       optional: true,
     });
-    return;
   }
   await interview.ask({
     path: ["clusters", cluster, "apiServer"],
     message: `What is the API server address of ${cluster}?`,
-    why: "With no kubeconfig, nothing else says where the cluster is.",
+    why: usesContext
+      ? "It goes into the README's list of ports, and tells environments apart. You may leave it empty."
+      : "With no kubeconfig, nothing else says where the cluster is.",
+    optional: usesContext,
   });
+  if (usesContext) return;
   if (!usesPlugin) {
     await interview.ask({
       path: path("tokenVariable"),

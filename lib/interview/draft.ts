@@ -76,7 +76,8 @@ export class Draft {
     if (pair === undefined) {
       const [fresh] = (yamlNode(nested([key], null)) as YAMLMap).items;
       pair = fresh ?? new Pair(key);
-      if (isNode(pair.key)) pair.key.spaceBefore = depth === 0 && !map.flow && (!isLast || isMapping(value));
+      if (isNode(pair.key))
+        pair.key.spaceBefore = depth === 0 && !map.flow && map.items.length > 0 && (!isLast || isMapping(value));
       const later = depth === 0 ? this.keyOrder.slice(this.keyOrder.indexOf(String(key)) + 1) : [];
       // Never first, since the file's heading belongs to that key.
       const next = map.items.findIndex((item, index) => index > 0 && later.some((other) => keyIs(other)(item)));

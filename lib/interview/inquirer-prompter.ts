@@ -39,6 +39,9 @@ function questionFor(prompt: Prompt): InquirerQuestion {
   }
 }
 
+export const isClosedPrompt = (error: unknown): error is Error =>
+  error instanceof Error && /^(Exit|Abort)PromptError$/.test(error.name);
+
 const say = (text: string): void => void process.stdout.write(`${text}\n`);
 
 /** Undefined without a terminal, where inquirer would hang or end the process in silence. */
@@ -51,7 +54,7 @@ export function terminalPrompter(ask: Ask): Prompter | undefined {
       try {
         return (await ask([questionFor(prompt)])).answer;
       } catch (error) {
-        throw error instanceof Error && /^(Exit|Abort)PromptError$/.test(error.name) ? new Interruption() : error;
+        throw isClosedPrompt(error) ? new Interruption() : error;
       }
     },
   };

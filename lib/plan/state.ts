@@ -44,10 +44,10 @@ export function ownedPaths(disk: Disk): Set<string> {
   );
 }
 
-/** The text last generated, unless it is lost or damaged, as by a git merge that left markers in it. */
+/** The text last generated, unless it is lost or emptied. Git's conflict markers do no harm: both sides were generated. */
 export function usableBase(disk: Disk, path: string, render: string | undefined): string | undefined {
   const text = textAt(disk, basePath(path));
-  return text !== render && (text === "" || /^(<{7}|>{7}) /m.test(text ?? "")) ? undefined : text;
+  return text === "" && render !== "" ? undefined : text;
 }
 
 /** Whether another run is writing here, or was killed while it did. */

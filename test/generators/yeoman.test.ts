@@ -16,6 +16,9 @@ afterEach(() => {
 
 async function composedWith(children, parentFiles) {
   class Parent extends Generator {
+    rootGeneratorName() {
+      return "generator-parent";
+    }
     async initializing() {
       for (const [name, options] of Object.entries(children))
         await this.composeWith(join(packageRoot, `dist/generators/${name}/index.js`), options);

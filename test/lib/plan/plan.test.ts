@@ -118,10 +118,6 @@ describe("a lost or damaged .keelson/", () => {
       "emptied",
       (repo) => repo.write({ ".keelson/base/a.base": "", ".keelson/state.json": "", ".keelson/topology.yaml": "[" }),
     ],
-    [
-      "left with git's markers",
-      (repo) => repo.write({ ".keelson/base/a.base": `<<<<<<< HEAD\n${text}=======\n>>>>>>> other\n` }),
-    ],
   ])("loses no edit when %s", async (_, damage) => {
     const repo = await generated({ a: text, b: text });
     repo.edit("a", "one", "mine");
@@ -131,6 +127,15 @@ describe("a lost or damaged .keelson/", () => {
     expect((await repo.generate({ adopt: true })).exitCode).toBe(0);
     expect((await repo.render({ a: text.replace("five", "5"), b: text })).statuses.a).toBe("merged");
     expect(repo.read("a")).toBe("mine\ntwo\nthree\nfour\n5\n");
+  });
+
+  it("settles a conflict that git left in a file and its base, and keeps an edit beside it", async () => {
+    const repo = await generated({ a: text });
+    const conflicted = text.replace("five", "<<<<<<< HEAD\nours\n=======\ntheirs\n>>>>>>> other");
+    repo.write({ ".keelson/base/a.base": conflicted, a: conflicted.replace("one", "mine") });
+
+    expect((await repo.render({ a: text.replace("five", "both") })).exitCode).toBe(0);
+    expect(repo.read("a")).toBe("mine\ntwo\nthree\nfour\nboth\n");
   });
 
   it("is refused in a newer format", async () => {

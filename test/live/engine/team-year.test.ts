@@ -88,7 +88,10 @@ describeWith(["git", "npm"], "a team's year", () => {
 
   it("scaffolds another with three environments and one pipeline, refusing a clash", async () => {
     await estate.install(preset, "v1");
-    const site = (name) => ["--set", `probeAuth.site={image: "httpd:2.4.68", cluster: internal, namespace: ${name}}`];
+    const site = (name) => [
+      "--set",
+      `probeAuth.site={image: "httpd:2.4.68", cluster: internal, ingress: {host: ${name}.example.com}}`,
+    ];
     await estate.keelson(
       "init",
       "--yes",
@@ -115,15 +118,20 @@ describeWith(["git", "npm"], "a team's year", () => {
     ]);
   });
 
-  it("regenerates on two branches, which git merges", async () => {
+  it("regenerates on two branches, and merges them", async () => {
     await mesh.git("checkout", "-b", "bigger");
     await mesh.keelson("init", "--yes", "--set", "consul.datacenters.internal.servers=5");
     await mesh.commit();
     await mesh.git("checkout", "main");
     await mesh.keelson("init", "--yes", "--set", "clusters.internal.access.context=production");
     await mesh.commit();
-    await mesh.git("merge", "bigger");
+    // Both changed one list in the README, which generating again settles.
+    await expect(mesh.git("merge", "bigger")).rejects.toThrow("Merge conflict in README.md");
+    expect((await mesh.keelson("check")).status).toBe(1);
+    expect((await mesh.keelson("generate")).status).toBe(0);
+    await mesh.commit();
 
+    expect(mesh.read("README.md")).not.toContain("<<<<<<<");
     expect(mesh.read(values)).toContain("replicas: 5");
     expect(await mesh.keelson("check", "--strict")).toMatchObject(clean);
   });

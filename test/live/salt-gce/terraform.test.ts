@@ -1,9 +1,9 @@
-import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { pairwise } from "../../support/cases.ts";
-import { example, folderWith } from "../../support/folders.ts";
-import { describeWith, run, succeed, tools } from "../../support/programs.ts";
+import { example } from "../../support/folders.ts";
+import { describeWith, run, succeed } from "../../support/programs.ts";
 import { render } from "../../support/render.ts";
 
 const existing = { name: "corp", subnetwork: "apps" };
@@ -35,9 +35,9 @@ function topologyOf({ network, role, admins, machineType, environment }) {
   };
 }
 
-async function initialised(topology, program = "terraform", env = {}) {
+async function initialised(topology, program = "terraform") {
   const cwd = join((await render(topology)).write(), "salt-gce/terraform");
-  await succeed(program, ["init", "-backend=false"], { cwd, env });
+  await succeed(program, ["init", "-backend=false"], { cwd });
   return cwd;
 }
 
@@ -79,22 +79,9 @@ describeWith(["terraform", "tflint"], "the Salt master's root module, with the g
 
 describeWith(["tofu"], "the same module under OpenTofu", () => {
   it("passes its own tests", async () => {
-    const mirror = folderWith();
-    const provider = "hashicorp/google/7.33.0";
-    const [installed, expected] = [
-      join(tools, "main/plugins/registry.terraform.io", provider),
-      join(mirror, "plugins/registry.opentofu.org", provider),
-    ];
-    mkdirSync(expected, { recursive: true });
-    for (const platform of readdirSync(installed)) symlinkSync(join(installed, platform), join(expected, platform));
-    writeFileSync(
-      join(mirror, "tofurc"),
-      `provider_installation {\n  filesystem_mirror { path = "${mirror}/plugins" }\n}\n`,
-    );
-    const env = { TF_CLI_CONFIG_FILE: join(mirror, "tofurc") };
     const row = { ...rows[0], admins: ["group:ops@example.com"] };
-    const cwd = await initialised(topologyOf(row), "tofu", env);
+    const cwd = await initialised(topologyOf(row), "tofu");
 
-    expect(await succeed("tofu", ["test", "-no-color"], { cwd, env })).toContain("4 passed, 0 failed");
+    expect(await succeed("tofu", ["test", "-no-color"], { cwd })).toContain("4 passed, 0 failed");
   });
 });

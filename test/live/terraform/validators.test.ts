@@ -1,10 +1,9 @@
-import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { expect, it } from "vitest";
 import { accesses, apps, meshes, topology } from "../../generators/terraform/topologies.ts";
 import { pairwise } from "../../support/cases.ts";
 import { fixture, folderWith } from "../../support/folders.ts";
-import { describeWith, run, tools } from "../../support/programs.ts";
+import { describeWith, run } from "../../support/programs.ts";
 import { expectWellFormed, render } from "../../support/render.ts";
 
 async function expectPasses(cwd, program, ...args) {
@@ -13,19 +12,6 @@ async function expectPasses(cwd, program, ...args) {
   // init warns that a local mirror has checksums for one platform only.
   expect(output).not.toMatch(/Warning(?!.*Incomplete lock file)/);
   return output;
-}
-
-/** The same providers, under OpenTofu's registry. It follows a link only at the last level. */
-function tofuPlugins() {
-  const [from, plugins] = [join(tools, "main/plugins/registry.terraform.io"), folderWith()];
-  for (const path of readdirSync(from, { recursive: true, encoding: "utf8" }).filter(
-    (each) => each.split("/").length === 4,
-  )) {
-    const link = join(plugins, "registry.opentofu.org", path);
-    mkdirSync(dirname(link), { recursive: true });
-    symlinkSync(join(from, path), link);
-  }
-  return plugins;
 }
 
 const rows = pairwise({
@@ -74,7 +60,7 @@ describeWith(["terraform", "tofu", "tflint", "shellcheck", "shfmt"], "the real v
 
   it.each(["peering", "pre-shared"])("pass every module with OpenTofu and all of tflint's rules: %s", async (mesh) => {
     const cwd = join((await render(topologyOf({ mesh, access: "mixed", app: "both" }))).write(), "terraform");
-    await expectPasses(cwd, "tofu", "init", `-plugin-dir=${tofuPlugins()}`);
+    await expectPasses(cwd, "tofu", "init", "-backend=false");
     await expectPasses(cwd, "tofu", "validate");
     await expectPasses(cwd, "tofu", "test");
     const config = folderWith({ "all.hcl": 'plugin "terraform" {\n  enabled = true\n  preset  = "all"\n}\n' });
