@@ -19,8 +19,9 @@ export const configRules = {
     id: "boundary/database-url",
     severity: "error",
     absolute: true,
-    reason: "The URL holds a password, so it is read at run time and never stored in the job.",
-    symptom: "An empty URL stops the controller. A written one shows the password to whoever can read the file.",
+    reason: "The database's URL holds a password, so it is read at run time and never stored in the job.",
+    symptom:
+      "An empty database URL stops the controller. A written one shows its password to whoever can read the file.",
     cause: "`url` holds a literal value.",
     fix: 'Use `url = "env://BOUNDARY_POSTGRES_URL"`, and set the variable from Vault or a Nomad variable.',
     link: boundarySource("internal/cmd/commands/server/server.go"),
@@ -30,7 +31,7 @@ export const configRules = {
     id: "boundary/kms-secret",
     severity: "error",
     absolute: true,
-    reason: "No token here: Nomad supplies VAULT_TOKEN, and renews it.",
+    reason: "No kms block holds a token or a key: the job gets its credentials when it runs.",
     symptom: "Whoever can read the job can use Boundary's keys, and a pasted token has expired by the next restart.",
     cause: "A `kms` block holds a token, a credential or the key itself.",
     fix: "Remove it, and use Nomad's workload identity or the machine's cloud identity.",
@@ -39,7 +40,7 @@ export const configRules = {
   tokenRenewal: {
     id: "boundary/token-renewal",
     severity: "warning",
-    reason: "Nomad renews the token, so Boundary need not.",
+    reason: "Nomad renews the Vault token, so Boundary need not.",
     symptom: "Vault gets an extra stream of renewals for each `kms` block.",
     cause: "Both Nomad and Boundary renew the same token.",
     fix: 'Set `disable_renewal = "true"`, and give the role a period and no explicit maximum TTL.',
@@ -48,7 +49,7 @@ export const configRules = {
   vaultTls: {
     id: "boundary/vault-tls",
     severity: "error",
-    reason: "Vault's certificate is verified, since the token and key material cross this connection.",
+    reason: "Vault's certificate is verified, since Boundary's token and key material cross the connection.",
     symptom: "Anyone on the path to Vault can take the token and Boundary's keys.",
     cause: "`tls_skip_verify` is on, or the address is plain HTTP.",
     fix: "Use HTTPS, and name Vault's CA: `kms.caCert` in a topology, `tls_ca_cert` in boundary.hcl.",
@@ -57,7 +58,7 @@ export const configRules = {
   recoveryKms: {
     id: "boundary/recovery-kms",
     severity: "warning",
-    reason: "Whoever can use the recovery key needs no login. Remove it when you are done.",
+    reason: "Whoever can use the recovery key needs no login, so controllers hold it only while it is needed.",
     symptom: "The API can be called with full rights and no user.",
     cause: "The controller has a `kms` block for recovery, which is optional.",
     fix: "Remove the block, and add it only while you bootstrap or recover.",
@@ -66,8 +67,8 @@ export const configRules = {
   opsListener: {
     id: "boundary/ops-listener",
     severity: "warning",
-    reason: "Serves /health. Never route it: /metrics here has no authentication.",
-    symptom: "There is no /health, and a controller skips its graceful wait.",
+    reason: "The ops listener serves /health, and is never routed, since its /metrics has no authentication.",
+    symptom: "Boundary serves no /health, and a controller skips its graceful wait.",
     cause: "No listener has the purpose `ops`.",
     fix: "Add an ops listener on a port of its own, and point an HTTP check at /health.",
     link: boundarySource("internal/cmd/ops/server.go"),
@@ -75,7 +76,7 @@ export const configRules = {
   auditEvents: {
     id: "boundary/audit-events",
     severity: "warning",
-    reason: "Audit is off by default, and inside this block so is everything that is not named.",
+    reason: "Audit is off by default, and an events block turns off every kind of event that it does not name.",
     symptom: "Nothing records who connected to what.",
     cause: "`audit_enabled` is missing, or stands outside the `events` block, where it is ignored.",
     fix: "Set `audit_enabled`, `observations_enabled` and `sysevents_enabled` inside `events`, with the sinks.",
@@ -84,7 +85,8 @@ export const configRules = {
   forwardedFor: {
     id: "boundary/forwarded-for",
     severity: "warning",
-    reason: "Traefik's networks, so that audit records and rate limits see the user's address.",
+    reason:
+      "Boundary believes X-Forwarded-For from Traefik's networks, so audit and rate limits see the user's address.",
     symptom: "Every request seems to come from the proxy, or from any address that the caller cares to name.",
     cause: "`x_forwarded_for_authorized_addrs` is missing, or covers the whole internet.",
     fix: "Name the networks that Traefik runs in: `traefik.trustedCidrs` in a topology.",
@@ -104,7 +106,7 @@ export const configRules = {
     id: "boundary/lower-case",
     severity: "error",
     absolute: true,
-    reason: "Names and tags are lower case, and tags hold no commas.",
+    reason: "Boundary's names and tags are lower case, and its tags hold no commas.",
     symptom: "Boundary exits 3 at start.",
     cause: "A name or tag has an upper-case letter, or a tag has a comma.",
     fix: "Write it in lower case, and make each value an item of the list.",

@@ -6,7 +6,7 @@ export const jobRules = {
   privileged: {
     id: "boundary/privileged",
     severity: "error",
-    reason: "Some images need ipc_lock to start. None needs to be privileged.",
+    reason: "Some Boundary images need the ipc_lock capability to start. None needs to be privileged.",
     symptom: "A default Nomad client refuses the task. One that accepts it gives the container its whole host.",
     cause: "`privileged = true` is used for memory locking, which needs one capability.",
     fix: 'Use `cap_add = ["ipc_lock"]`, add ipc_lock to the client\'s `allow_caps`, and set `disable_mlock = true`.',
@@ -26,7 +26,7 @@ export const jobRules = {
   databaseInit: {
     id: "boundary/database-init",
     severity: "warning",
-    reason: "Run as a job of its own: it fails while any controller holds the database's lock.",
+    reason: "Database init and migrate are jobs of their own, since both fail while any controller is up.",
     symptom: "Controllers exit 2 on an empty or older schema, or the second one never gets past its prestart task.",
     cause: "Nothing runs `boundary database init`, or a prestart task runs it beside a live controller.",
     fix: "Run `database init` and `database migrate` as batch jobs, while no controller is up.",
@@ -55,7 +55,7 @@ export const jobRules = {
   upstreamList: {
     id: "boundary/upstream-list",
     severity: "error",
-    reason: "Each controller is an item of its own, and the list is never empty.",
+    reason: "A worker's upstreams list each controller as an item of its own, and are never empty.",
     symptom: "Workers start with one controller, and exit 3 once there are two.",
     cause: "The `range` is inside one pair of quotes, so the addresses are glued together.",
     fix: "Put the quotes and the comma inside the `range`.",
@@ -75,7 +75,7 @@ export const jobRules = {
     id: "boundary/unique-name",
     severity: "error",
     reason: "Boundary keeps one record for each name, so every instance needs its own.",
-    symptom: "Instances overwrite each other's address, and only one of them is used.",
+    symptom: "Controllers or workers overwrite each other's address, and only one of them is used.",
     cause: "`name` is the same in every allocation.",
     fix: "Add NOMAD_SHORT_ALLOC_ID or NOMAD_ALLOC_INDEX to the name.",
     link: boundarySource("internal/server/repository_controller.go"),
@@ -93,7 +93,7 @@ export const jobRules = {
     id: "boundary/cluster-address",
     severity: "error",
     absolute: true,
-    reason: "After first contact a worker dials this address, so it leads to this controller alone.",
+    reason: "After first contact a worker dials each controller's advertised address, which must reach that one alone.",
     symptom: "A worker logs in through the balancer and then loses its controllers, or reaches only some.",
     cause: "A worker swaps its upstreams for each controller's `public_cluster_addr`.",
     fix: "Advertise each allocation's own address, or give each controller an entrypoint of its own.",
@@ -102,7 +102,7 @@ export const jobRules = {
   killTimeout: {
     id: "boundary/kill-timeout",
     severity: "warning",
-    reason: "Traefik drops the route during the delay; then Boundary has time to stop before it is killed.",
+    reason: "Nomad lets Traefik drop the route, and then lets Boundary stop, before it kills the task.",
     symptom: "Every deploy ends with exit 137, and cuts requests and sessions short.",
     cause: "Nomad kills a task 5 s after the signal unless told otherwise, which is before Boundary has stopped.",
     fix: "Set `kill_timeout` above the graceful wait, and no higher than the client's `max_kill_timeout`.",
@@ -111,8 +111,8 @@ export const jobRules = {
   apiTls: {
     id: "boundary/api-tls",
     severity: "warning",
-    reason: "Without this tag the router answers plain HTTP only.",
-    symptom: "HTTPS gives 404, while logins over plain HTTP work.",
+    reason: "The API's router turns TLS on, since it otherwise answers only plain HTTP.",
+    symptom: "Boundary's API gives 404 over HTTPS, while logins over plain HTTP work.",
     cause: "Neither the router nor its entrypoint switches TLS on.",
     fix: "Add the tag `traefik.http.routers.NAME.tls=true`.",
     link: "https://doc.traefik.io/traefik/reference/routing-configuration/other-providers/nomad/",
@@ -120,7 +120,7 @@ export const jobRules = {
   pinnedImage: {
     id: "boundary/pinned-image",
     severity: "warning",
-    reason: "An exact version, since the binary must match the database's schema.",
+    reason: "Boundary's image has an exact version, since the binary must match the database's schema.",
     symptom: "A rescheduled controller pulls a newer release and exits 2.",
     cause: "The tag floats, and even patch releases have changed the schema.",
     fix: "Pin the image to x.y.z.",

@@ -40,7 +40,7 @@ export const clusterRules = {
     id: "rke2/duplicate-node",
     severity: "error",
     reason: "A machine is one node of one cluster.",
-    symptom: "The cluster is smaller than its list, or the second install on the machine is refused.",
+    symptom: "The cluster has fewer nodes than are listed, or a second install on one machine is refused.",
     cause: "The same host is listed twice.",
     fix: "Remove one entry. If separate networks use the same address, list the nodes by their SSH host names.",
     link: "https://docs.rke2.io/install/requirements",
@@ -78,7 +78,7 @@ export const clusterRules = {
   unusableRange: {
     id: "rke2/unusable-range",
     severity: "error",
-    reason: "Each range has a size and an IP family that Kubernetes can use.",
+    reason: "The pods' and Services' ranges each have a size and an IP family that Kubernetes can use.",
     symptom: "A control-plane component exits, or later nodes get no pod addresses.",
     cause: "Each node takes a /24 (a /64 in IPv6), DNS takes the tenth Service address, and the families must pair up.",
     fix: "Resize the range, or correct its family.",
@@ -134,8 +134,8 @@ export const clusterRules = {
   nodeRemoved: {
     id: "rke2/node-removed",
     severity: "warning",
-    reason: "A node that leaves the list stays in the cluster.",
-    symptom: "It is no longer upgraded, and a server that is switched off still counts towards etcd's quorum.",
+    reason: "A node that leaves the topology stays in the cluster.",
+    symptom: "A node is no longer upgraded, and a server that is switched off still counts towards etcd's quorum.",
     cause: "The scripts never remove a node.",
     fix: "Drain it, run `kubectl delete node`, then run rke2-uninstall.sh on it.",
     link: "https://docs.rke2.io/install/uninstall",

@@ -74,7 +74,7 @@ export const masterRules = {
     id: "salt-gce/startup-script",
     severity: "error",
     reason: "Files reach the master as plain metadata, which keeps their lines and changes without replacing it.",
-    symptom: "The script arrives on one line, or editing it replaces the master and loses its keys.",
+    symptom: "The startup script arrives on one line, or editing it replaces the master and loses its keys.",
     cause:
       "A one-line form field flattens a script, and Terraform recreates an instance when `metadata_startup_script` changes.",
     fix: 'Set `metadata["startup-script"]` from `file()`.',
@@ -83,7 +83,8 @@ export const masterRules = {
   firewall: {
     id: "salt-gce/firewall",
     severity: "error",
-    reason: "Each rule names its source, and matches by service account, which works only between private addresses.",
+    reason:
+      "Each firewall rule names its source, and matches by service account, which works only between private addresses.",
     symptom: "salt-cloud waits for port 22, minions never reach the master, or Salt's ports are open to the world.",
     cause: "A new network admits nothing, and a rule with no source admits everyone.",
     fix: "Admit 4505 and 4506 from the minions, 22 from the master, and 22 to the master from IAP.",
@@ -103,7 +104,7 @@ export const masterRules = {
     severity: "error",
     absolute: true,
     reason: "The subnet holds the master's address and every minion.",
-    symptom: "The subnet or the address is not created, or the last minions find no address.",
+    symptom: "The subnet or the master's address is not created, or the last minions find no address.",
     cause: "The range is IPv4, and Google keeps its first two and last two addresses.",
     fix: "Use a larger IPv4 range, and an address inside it.",
     link: links.subnets,
@@ -131,7 +132,7 @@ export const masterRules = {
   parallel: {
     id: "salt-gce/parallel",
     severity: "warning",
-    reason: "Run a new map without --parallel first, because the worker pool hides the real error.",
+    reason: "Run a new salt-cloud map without --parallel first, because the worker pool hides the real error.",
     symptom: "salt-cloud hangs, or fails with a Python error about `pop`.",
     cause: "A worker's failure breaks the pool before the cause is printed.",
     fix: "Run it again without `-P`, and with `-l debug`.",
@@ -191,8 +192,8 @@ export const changeRules = {
   minionsLeft: {
     id: "salt-gce/minions-left",
     severity: "warning",
-    reason: "Taking a name out of the map deletes nothing.",
-    symptom: "The VMs keep running, stay trusted and are still billed.",
+    reason: "Taking a minion's name out of the map deletes nothing.",
+    symptom: "Minions that left the map keep running, stay trusted and are still billed.",
     cause: "salt-cloud creates what a map lacks, and leaves the rest alone.",
     fix: "Run `salt-cloud --destroy NAME` on the master.",
     link: links.maps,

@@ -8,8 +8,8 @@ export const rules = {
   missingEntrypoint: {
     id: "traefik/missing-entrypoint",
     severity: "error",
-    reason: "Each entrypoint here is named by a tag in Boundary's jobs, so keep the names.",
-    symptom: "The job is healthy, but its port is closed or its host gives 404.",
+    reason: "Service tags refer to entrypoints by name, so Traefik must define each under that name.",
+    symptom: "A job is healthy, but its port on Traefik is closed or its host gives 404.",
     cause: "A service tag names an entrypoint that the static configuration lacks. Traefik only logs that.",
     fix: "Add the entrypoint and restart Traefik, or correct the tag.",
     link: entrypointDocs,
@@ -20,7 +20,7 @@ export const rules = {
     severity: "error",
     absolute: true,
     reason: "No two entrypoints share a port or a name.",
-    symptom: "Traefik exits at start.",
+    symptom: "Traefik exits at start, unable to open an entrypoint.",
     cause: "Two entrypoints bind the same address, or have the same name.",
     fix: "Give one of them another port or name.",
     link: entrypointDocs,
@@ -57,7 +57,7 @@ export const rules = {
   version: {
     id: "traefik/version",
     severity: "error",
-    reason: "An exact version, and one that does not cut long TCP connections.",
+    reason: "Traefik is pinned to a version that does not cut long TCP connections.",
     symptom: "Sessions end after a minute, or Traefik cannot read Nomad's services.",
     cause:
       "2.11.1 and two 3.0 release candidates apply the read timeout to TCP. The generated job is for 3.2 and later.",
@@ -78,8 +78,8 @@ export const rules = {
   acmePort: {
     id: "traefik/acme-port",
     severity: "warning",
-    reason: "The CA proves the name by connecting to port 443.",
-    symptom: "No certificate is issued.",
+    reason: "An ACME CA proves a name by connecting to port 443.",
+    symptom: "Traefik gets no certificate from the ACME CA.",
     cause: "ACME's TLS challenge always uses port 443, and the API's entrypoint is on another.",
     fix: "Use port 443, or forward it to this entrypoint.",
     link: reference("install-configuration/tls/certificate-resolvers/acme"),
@@ -89,7 +89,7 @@ export const rules = {
     severity: "error",
     absolute: true,
     reason: "Traefik's entrypoints come from Boundary's.",
-    symptom: "There is nothing to route.",
+    symptom: "Traefik would have nothing to route.",
     cause: "The topology has `traefik` and no `boundary`.",
     fix: "Add `boundary`, with `keelson init boundary`, or remove `traefik`.",
   },
