@@ -1,7 +1,7 @@
 import { shellWord } from "../../lib/render/quote/shell.ts";
 import type { AppModel } from "../app/model.ts";
 import { apiUrl } from "./model.ts";
-import type { BoundaryModel } from "./model.ts";
+import type { BoundaryModel, Job } from "./model.ts";
 
 /** A `nomad` command line with the topology's region and namespace. */
 export function nomadCommand({ nomad }: AppModel, subcommand: string, ...args: string[]): string {
@@ -34,6 +34,11 @@ export function commandsOf(model: BoundaryModel, app: AppModel): Record<Stage, s
       ? `vault kv put${namespace} -mount=${vault.kvMount} ${database.path} url=-`
       : nomad("var put", "-out=none", database.path, "url=-");
   const readers = database.source === "nomad" && app.nomad.acl ? jobs.filter((job) => job.readsDatabase) : [];
+  // `job run` returns as soon as a batch job is placed.
+  const runToEnd = ({ file, id }: Job): string[] => [
+    `nomad job run ${file}`,
+    `while ${nomad("job status", "-short", id)} | grep -E '^Status += (pending|running)'; do sleep 2; done`,
+  ];
   return {
     createDatabase: [
       `createuser --pwprompt ${owner}`,
@@ -41,11 +46,11 @@ export function commandsOf(model: BoundaryModel, app: AppModel): Record<Stage, s
       `psql ${owner} -c 'CREATE EXTENSION pgcrypto; CREATE EXTENSION citext; CREATE EXTENSION btree_gist'`,
     ],
     setUpVault: jobs.some((job) => job.usesVault) ? ["boundary/vault/setup.sh"] : [],
-    storeUrl: [`read -rs DATABASE_URL && printf %s "$DATABASE_URL" | ${store}`],
+    storeUrl: [`echo "Database URL:" && read -rs DATABASE_URL && printf %s "$DATABASE_URL" | ${store}`],
     grantVariable: readers.map(({ id }) =>
       nomad("acl policy apply", `-job=${id}`, id, "boundary/nomad/database-policy.hcl"),
     ),
-    initialise: [`nomad job run ${initJob.file}`, nomad("alloc logs", "-job", initJob.id)],
+    initialise: [...runToEnd(initJob), nomad("alloc logs", "-job", initJob.id)],
     purgeInit: [nomad("job stop", "-purge", initJob.id)],
     start: [controllerJob, ...pools.map((pool) => pool.job)].map(({ file }) => `nomad job run ${file}`),
     logIn: [
@@ -54,6 +59,6 @@ export function commandsOf(model: BoundaryModel, app: AppModel): Record<Stage, s
       "boundary workers list",
     ],
     stopControllers: [nomad("job stop", controllerJob.id), nomad("job status", controllerJob.id)],
-    migrate: [`nomad job run ${migrateJob.file}`, nomad("job status", migrateJob.id)],
+    migrate: [...runToEnd(migrateJob), nomad("job status", migrateJob.id)],
   };
 }

@@ -1,4 +1,5 @@
 import { nearest } from "../../lib/rules/nearest.ts";
+import { asBoolean } from "../../lib/topology/normalise.ts";
 import list from "./config-keys.txt?raw";
 
 export interface KnownKey {
@@ -28,6 +29,16 @@ export function knownKey(block: string, key: string): KnownKey | undefined {
     knownKeys().get(inBlock(block, key)) ?? (block.startsWith("kms.") ? knownKeys().get(`kms.*.${key}`) : undefined)
   );
 }
+
+/** Reads `yes` and a quoted number as the key's type, which the schema cannot do for a pass-through. */
+export function typedValue(block: string, key: string, value: unknown): unknown {
+  const types = knownKey(block, key)?.types ?? [];
+  if (typeof value !== "string") return value;
+  if (types.includes("bool")) return asBoolean(value) ?? value;
+  return types.includes("int") && /^(0|[1-9]\d*)$/.test(value) ? Number(value) : value;
+}
+
+export const isTrue = (value: unknown): boolean => /^(true|t|1)$/i.test(String(value));
 
 export function keysIn(block: string): string[] {
   const prefix = inBlock(block, "");

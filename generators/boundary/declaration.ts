@@ -1,10 +1,11 @@
 import type { Context } from "../../lib/generator.ts";
 import type { Declaration, OpenPort, Prerequisite, Step, Validator } from "../../lib/models/declaration.ts";
+import { counted } from "../../lib/report/style.ts";
 import { isIpAddress } from "../../lib/topology/fields.ts";
 import type { AppModel } from "../app/model.ts";
 import { boundaryClaims } from "./claims.ts";
 import { commandsOf } from "./commands.ts";
-import { counted, locationOf } from "./model.ts";
+import { locationOf } from "./model.ts";
 import type { BoundaryModel, Entrypoint } from "./model.ts";
 import type { Kms } from "./schema.ts";
 
@@ -86,13 +87,14 @@ function ports(model: BoundaryModel): OpenPort[] {
 }
 
 function steps(model: BoundaryModel, app: AppModel): Step[] {
-  const { setUpVault, storeUrl, grantVariable, initialise, start, logIn } = commandsOf(model, app);
+  const { setUpVault, storeUrl, grantVariable, initialise, purgeInit, start, logIn } = commandsOf(model, app);
   const readme = "boundary/README.md";
   return [
     {
       stage: "prepare",
       title: `${setUpVault.length > 0 ? "Set up Vault, and store" : "Store"} Boundary's database URL`,
-      commands: [...setUpVault, ...storeUrl, ...grantVariable],
+      // `read` goes last, or it would take the next pasted line for the URL.
+      commands: [...setUpVault, ...grantVariable, ...storeUrl],
       readme,
     },
     {
@@ -102,7 +104,12 @@ function steps(model: BoundaryModel, app: AppModel): Step[] {
       readme,
     },
     { stage: "install", title: "Start Boundary", commands: start, readme },
-    { stage: "confirm", title: "Log in to Boundary", commands: logIn, readme },
+    {
+      stage: "confirm",
+      title: "Log in to Boundary, and purge the job whose log holds the password",
+      commands: [...logIn, ...purgeInit],
+      readme,
+    },
   ];
 }
 

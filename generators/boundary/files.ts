@@ -1,8 +1,9 @@
 import type { FilesContext } from "../../lib/generator.ts";
 import type { OutputFile } from "../../lib/render/output-file.ts";
+import { counted } from "../../lib/report/style.ts";
 import { commandsOf } from "./commands.ts";
 import { jobFiles } from "./job-files.ts";
-import { apiUrl, counted, locationOf } from "./model.ts";
+import { apiUrl, locationOf } from "./model.ts";
 import type { BoundaryModel } from "./model.ts";
 import { vaultFiles, vaultView } from "./vault-files.ts";
 

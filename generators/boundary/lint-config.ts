@@ -2,7 +2,7 @@ import { parseHcl } from "../../lib/lint/hcl-tree.ts";
 import type { FindingDetail } from "../../lib/rules/finding.ts";
 import type { Rule } from "../../lib/rules/rule.ts";
 import { isUnprotected, tagProblem } from "./checks.ts";
-import { inBlock, isFreeForm, isSecret, keysIn, knownKey, remedyFor } from "./config-keys.ts";
+import { inBlock, isFreeForm, isSecret, isTrue, keysIn, knownKey, remedyFor } from "./config-keys.ts";
 import { Block } from "./hcl-block.ts";
 import { rules } from "./rules.ts";
 import { isLiteral, withoutPlaceholders, withPlaceholders } from "./unrendered.ts";
@@ -10,7 +10,6 @@ import { isLiteral, withoutPlaceholders, withPlaceholders } from "./unrendered.t
 export type Flag = (rule: Rule, line: number, message: string, detail?: FindingDetail) => void;
 
 export const asWarning = { severity: "warning" } as const;
-export const isTrue = (value: string | undefined): boolean => /^(true|t|1)$/i.test(value ?? "");
 export const holdsPassword = (text: string): boolean =>
   /postgres(ql)?:\/\/[^\s:@/]+:(?![^\s@]*(__dyn_|[$<*%]\D))[^\s@]+@/.test(text);
 
@@ -26,6 +25,8 @@ export async function readConfig(text: string, linesAbove = 0): Promise<Block | 
   const lines = withPlaceholders(text)
     // hcl2json refuses blocks of one type that differ in their labels.
     .replace(/^([ \t]*sink)[ \t]+"\w+"/gm, "$1")
+    // A `range` that writes a comma before every item but the first.
+    .replace(/^([ \t]*\w+[ \t]*=[ \t]*\[\s*),/gm, "$1")
     .split("\n")
     .map((line) =>
       line.replace(/^(\s*)"([A-Za-z_][\w-]*)"(?=\s*[={])/, "$1$2").replace(/^(\s*[\w-]+\s*=.*),\s*$/, "$1"),

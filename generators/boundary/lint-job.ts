@@ -1,6 +1,7 @@
 import { lineOf } from "../../lib/lint/linter.ts";
+import { isTrue } from "./config-keys.ts";
 import type { Block } from "./hcl-block.ts";
-import { asWarning, holdsPassword, isTrue, listenerFor } from "./lint-config.ts";
+import { asWarning, holdsPassword, listenerFor } from "./lint-config.ts";
 import type { Flag } from "./lint-config.ts";
 import type { NomadTask, Tag, TaskTemplate } from "./nomad-tasks.ts";
 import { rules } from "./rules.ts";

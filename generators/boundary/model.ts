@@ -80,8 +80,6 @@ export function locationOf(kms: Kms): string {
   return `the key vault ${kms.vaultName}`;
 }
 
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
-
 function keyOf({ kms }: BoundarySection, app: AppModel, setting: KeyName, purpose: Key["purpose"]): Key {
   const usual = `${kms.type === "awskms" ? "alias/" : ""}${qualified(app, `boundary-${purpose}`)}`;
   return { purpose, name: kms.keys[setting] ?? usual, path: ["boundary", "kms", "keys", setting] };

@@ -7,7 +7,7 @@ import { topologyRules } from "../../lib/rules/topology-rules.ts";
 import { textLine } from "../../lib/topology/fields.ts";
 import { isMapping, valueAt } from "../../lib/topology/key-path.ts";
 import type { KeyPath, Mapping } from "../../lib/topology/key-path.ts";
-import { inBlock, isFreeForm, isSecret, keysIn, knownKey, remedyFor } from "./config-keys.ts";
+import { inBlock, isFreeForm, isSecret, isTrue, keysIn, knownKey, remedyFor, typedValue } from "./config-keys.ts";
 import type { BoundaryModel } from "./model.ts";
 import { rules } from "./rules.ts";
 
@@ -50,8 +50,6 @@ const forms: Record<string, { readonly expected: string; readonly fits: (value: 
   block: { expected: "a map", fits: isMapping },
 };
 
-const isOn = (value: unknown): boolean => /^(true|t|1)$/i.test(String(value));
-
 interface Walk {
   readonly role: Role;
   readonly model: BoundaryModel;
@@ -92,7 +90,7 @@ function checkValue(name: string, types: readonly string[], value: unknown, path
     if (name === "listener") checkListeners(value, path, walk);
     else if (isFreeForm(name)) checkHeaders(value, path, walk);
     else checkBlock(name === "kms" ? `kms.${model.kms.type}` : name, value, path, walk);
-  } else if (name === "kms.transit.tls_skip_verify" && isOn(value)) {
+  } else if (name === "kms.transit.tls_skip_verify" && isTrue(value)) {
     report(rules.vaultTls, path, "Vault's certificate would not be verified.");
   } else if (name === "controller.database.max_open_connections" && Number(value) >= 1 && Number(value) <= 4) {
     report(topologyRules.invalid, path, "Boundary refuses a limit of 1 to 4 connections.", { fix: "Use 5 or more." });
@@ -124,7 +122,7 @@ function checkBlock(block: string, settings: Mapping, at: KeyPath, walk: Walk): 
     } else if (known.note === "internal") {
       report(rules.managedKey, path, `${name} is internal to Boundary, or retired.`);
     } else {
-      checkValue(name, known.types, value, path, walk);
+      checkValue(name, known.types, typedValue(block, key, value), path, walk);
     }
   }
 }
@@ -134,12 +132,13 @@ export function checkPassThrough(config: Mapping, path: KeyPath, walk: Walk): vo
 }
 
 function allowedRule(block: string, key: string, value: unknown): Rule | undefined {
-  if (block === "kms.transit" && key === "tls_skip_verify" && isOn(value)) return rules.vaultTls;
+  if (block === "kms.transit" && key === "tls_skip_verify" && isTrue(value)) return rules.vaultTls;
   return isFreeForm(block) || knownKey(block, key) !== undefined ? undefined : rules.unknownKey;
 }
 
 function linesOf(block: string, settings: Mapping): string[] {
-  return Object.entries(settings).flatMap(([key, value]) => {
+  return Object.entries(settings).flatMap(([key, written]) => {
+    const value = typedValue(block, key, written);
     const rule = allowedRule(block, key, value);
     const above = rule === undefined ? [] : [`# ${silenceComment(rule)}`];
     const name = isFreeForm(block) ? nomadHcl(key) : key;

@@ -45,7 +45,6 @@ export const resources = z
   .prefault({});
 
 export type Constraint = z.infer<typeof constraint>;
-export type Resources = z.infer<typeof resources>;
 
 /** The constraints with each attribute as Nomad spells it. */
 export function interpolated(all: readonly Constraint[]): Constraint[] {

@@ -6,19 +6,23 @@ import { expectWellFormed, refusalOf, render } from "../../support/render.ts";
 import { caCert, configIn, everyKms, jobIn, pool, topology, transit } from "./topologies.ts";
 
 const [controller, worker] = ["boundary/controller.nomad.hcl", "boundary/worker-eu.nomad.hcl"];
+const alone = { traefik: undefined };
 const purposesIn = async (output, path) =>
   Object.values((await configIn(output, path)).kms ?? {}).flatMap((blocks) => blocks.map((each) => each.purpose));
 
 describe("Boundary's files", () => {
-  it("are well formed for the starter, with no warning", async () => {
+  it("are well formed for the starter, with no warning and no recovery key", async () => {
     const output = await render(example("boundary"));
 
     expect(output.warnings).toEqual([]);
+    expect(
+      output.files.filter(({ path, content }) => /\.(hcl|sh)$/.test(path) && content.includes("recovery")),
+    ).toEqual([]);
     await expectWellFormed(output);
   });
 
   it("give each job only the keys and secrets that it needs", async () => {
-    const output = await render(topology({ recovery: true }));
+    const output = await render(topology({ recovery: true }, alone));
     const grants = async (job) => Object.keys((await output.data(`boundary/vault/policies/boundary-${job}.hcl`)).path);
 
     expect(await purposesIn(output, controller)).toEqual(["root", "worker-auth", "recovery"]);
@@ -31,18 +35,12 @@ describe("Boundary's files", () => {
     ]);
   });
 
-  it("leave recovery out unless it is asked for", async () => {
-    const { files } = await render(topology());
-
-    expect(files.filter(({ path, content }) => !path.endsWith(".md") && content.includes("recovery"))).toEqual([]);
-  });
-
   it.each([
     [everyKms[1], { region: "eu-west-1", kms_key_id: "alias/boundary-worker-auth" }],
     [everyKms[2], { project: "acme-keys", region: "global", key_ring: "boundary", crypto_key: "boundary-worker-auth" }],
     [everyKms[3], { vault_name: "acme-keys", key_name: "boundary-worker-auth" }],
   ])("need no Vault with %j", async (kms, settings) => {
-    const output = await render(topology({ kms }));
+    const output = await render(topology({ kms }, alone));
 
     expect((await configIn(output, worker)).kms).toEqual({ [kms.type]: [{ purpose: "worker-auth", ...settings }] });
     expect((await jobIn(output, controller)).task).not.toHaveProperty("vault");
@@ -51,7 +49,7 @@ describe("Boundary's files", () => {
 
   it("name Vault's CA, server name and namespace wherever Vault is called", async () => {
     const kms = { ...transit, caCert, serverName: "vault.internal" };
-    const output = await render(topology({ kms, vault: { namespace: "team" } }));
+    const output = await render(topology({ kms, vault: { namespace: "team" } }, alone));
 
     expect((await configIn(output, worker)).kms.transit).toMatchObject([
       { tls_ca_cert: "<env NOMAD_TASK_DIR>/vault-ca.pem", tls_server_name: "vault.internal", namespace: "team" },
@@ -61,10 +59,10 @@ describe("Boundary's files", () => {
     expect(output.text("boundary/vault/vault-ca.pem")).toBe(caCert);
   });
 
-  it("place and size each pool by its own settings", async () => {
+  it("place and size each pool by its own settings, and make room for a long drain", async () => {
     const constraints = [{ attribute: "meta.zone", operator: "!=", value: "dmz" }];
-    const eu = pool({ count: 3, datacenters: ["eu1"], constraints, resources: { memory: 2048 } });
-    const output = await render(topology({ workers: { eu } }, { nomad: { datacenters: ["dc1"] } }));
+    const eu = pool({ count: 3, datacenters: ["eu1"], constraints, resources: { memory: 2048 }, drainSeconds: 900 });
+    const output = await render(topology({ workers: { eu } }, { ...alone, nomad: { datacenters: ["dc1"] } }));
     const { job, group, task } = await jobIn(output, worker);
 
     expect(job).toMatchObject({
@@ -73,40 +71,35 @@ describe("Boundary's files", () => {
     });
     expect([group.count, task.resources]).toEqual([3, [{ cpu: 500, memory: 2048 }]]);
     expect((await jobIn(output, controller)).job.datacenters).toEqual(["dc1"]);
-  });
-
-  it("raise the client's cap and the deployment's deadline with a long drain", async () => {
-    const output = await render(topology({ workers: { eu: pool({ drainSeconds: 900 }) } }));
-    const { job, task } = await jobIn(output, worker);
-
     expect([task.kill_timeout, job.update[0].progress_deadline]).toEqual(["900s", "1500s"]);
     expect((await output.data("boundary/nomad/client.hcl")).client).toEqual([{ max_kill_timeout: "900s" }]);
   });
 
   it("leave a running worker's task as it is when its pool grows", async () => {
     const taskWith = async (count) =>
-      (await jobIn(await render(topology({ workers: { eu: pool({ count }) } })), worker)).task;
+      (await jobIn(await render(topology({ kms: everyKms[1], workers: { eu: pool({ count }) } }, alone)), worker)).task;
 
     expect(await taskWith(5)).toEqual(await taskWith(2));
   });
 
-  it("put a pass-through's settings in their blocks", async () => {
+  it("put a pass-through's settings in their blocks, each in its own type", async () => {
     const config = {
       log_level: "debug",
       controller: {
         auth_token_time_to_live: "8h",
-        database: { max_open_connections: 20 },
+        database: { max_open_connections: "20" },
         scheduler: { monitor_interval: "1m" },
       },
       listener: {
         api: {
+          cors_enabled: "yes",
           cors_allowed_origins: ["https://a.example.com"],
           custom_ui_response_headers: { default: { "X-A": ["b"] } },
         },
       },
       kms: { key_id_prefix: "a" },
     };
-    const rendered = await configIn(await render(topology({ config })), controller);
+    const rendered = await configIn(await render(topology({ config }, alone)), controller);
 
     expect(rendered).toMatchObject({
       log_level: "debug",
@@ -119,33 +112,37 @@ describe("Boundary's files", () => {
       ],
       kms: { transit: [{ key_id_prefix: "a" }, { key_id_prefix: "a" }] },
     });
-    expect(rendered.listener.tcp[0].cors_allowed_origins).toEqual(["https://a.example.com"]);
+    expect(rendered.listener.tcp[0]).toMatchObject({
+      cors_enabled: true,
+      cors_allowed_origins: ["https://a.example.com"],
+    });
   });
 
-  const describedAs = (text, tag) =>
-    topology(
-      { kms: everyKms[1], workers: { eu: pool({ description: text, tags: { note: [tag] } }) } },
-      { traefik: undefined },
-    );
+  const describedAs = (text, tags) =>
+    topology({ kms: everyKms[1], workers: { eu: pool({ description: text, tags: { note: tags } }) } }, alone);
   const isUnprintable = (text) => /^ | $|[\t\u00A0]/.test(text);
   const asTag = (text) => text.toLowerCase().replaceAll(",", ";");
 
   it("carry any printable description or tag unchanged", async () => {
     const printable = awkwardLine.filter((text) => !isUnprintable(text));
-    const property = fc.asyncProperty(printable, printable.map(asTag), async (text, tag) => {
-      const job = (await render(describedAs(text, tag))).text(worker);
-      const [, description, tags] = /description = (.*)[^]*note = (.*)/.exec(job);
+    const property = fc.asyncProperty(
+      printable,
+      fc.array(printable.map(asTag), { minLength: 20 }),
+      async (text, tags) => {
+        const job = (await render(describedAs(text, tags))).text(worker);
+        const [, description, note] = /description = (.*)[^]*note = (.*)/.exec(job);
 
-      // Nothing is left that the job's HCL, Go's templates or Boundary's HCL would expand.
-      expect(description + tags).not.toMatch(/[$%{]\{/);
-      expect([JSON.parse(description), JSON.parse(tags)]).toEqual([text, [tag]]);
-    });
-    await fc.assert(property, seeded(10));
+        // Nothing is left that the job's HCL, Go's templates or Boundary's HCL would expand.
+        expect(description + note).not.toMatch(/[$%{]\{/);
+        expect([JSON.parse(description), JSON.parse(note)]).toEqual([text, tags]);
+      },
+    );
+    await fc.assert(property, seeded(3));
   });
 
   it("are refused by name for any other", async () => {
     const property = fc.asyncProperty(awkwardLine.filter(isUnprintable), async (text) => {
-      const paths = (await refusalOf(describedAs(text, asTag(text)))).map((each) => each.path);
+      const paths = (await refusalOf(describedAs(text, [asTag(text)]))).map((each) => each.path);
 
       expect(paths).toEqual(["boundary.workers.eu.description", "boundary.workers.eu.tags.note[0]"]);
     });

@@ -79,6 +79,12 @@ describe("lint, on a Nomad job that runs Boundary", () => {
     ["a password from Vault", "init", "{{ .Data.data.url | toJSON }}", "postgresql://a:{{ .Data.data.password }}@db/b"],
     ["a list on one line", "worker", upstreams, `initial_upstreams = [${range}"{{ .Address }}:{{ .Port }}",{{ end }}]`],
     [
+      "a comma before each item but the first",
+      "worker",
+      upstreams,
+      'initial_upstreams = [{{ range $i, $s := service "a" }}{{ if $i }}, {{ end }}"{{ $s.Address }}"{{ end }}]',
+    ],
+    [
       "a key set in both branches",
       "init",
       keyLine,
