@@ -1,7 +1,7 @@
 import type { Context, Report } from "../../lib/generator.ts";
 import { topologyRules } from "../../lib/rules/topology-rules.ts";
-import { compareVersions } from "../boundary/checks.ts";
 import { rules as boundaryRules } from "../boundary/rules.ts";
+import { oldestVersion } from "./model.ts";
 import type { Entrypoint, TraefikModel } from "./model.ts";
 import { rules } from "./rules.ts";
 
@@ -43,8 +43,7 @@ export function checkTraefik(model: TraefikModel, { models, report }: Context): 
   if (models.boundary === undefined) return report(rules.needsBoundary, ["traefik"], "There is no `boundary` section.");
   checkTls(model, report);
   checkEntrypoints(model, report);
-  if (compareVersions(model.version, "3.2.0") < 0)
-    report(rules.version, ["traefik", "version"], `${model.version} is older than 3.2.0.`);
+  if (model.isOld) report(rules.version, ["traefik", "version"], `${model.version} is older than ${oldestVersion}.`);
   model.trustedCidrs?.forEach((network, index) => {
     if (network.endsWith("/0")) {
       const message = "Any caller could choose the address that Boundary records.";

@@ -30,15 +30,12 @@ function stepOf(model: TraefikModel, app: AppModel): Step {
 }
 
 /** Without a job, environments may share one Traefik, and with it the API's entrypoint. */
-function jobClaims({ jobId, entrypoints }: TraefikModel, models: Models): Claim[] {
+function jobClaims({ jobId, reserved }: TraefikModel, models: Models): Claim[] {
   // One that is named like Boundary's carries another environment, which claims the port itself.
-  const bound = entrypoints.filter(({ name }, index) => index === 0 || !name.startsWith("boundary-"));
+  const bound = reserved.filter(({ name }, index) => index === 0 || !name.startsWith("boundary-"));
   return [
     { resource: `the job ${jobId} in ${namespaceOf(models.app)}`, path: ["environment"] },
-    ...bound.map(({ port, protocol, path }) => ({
-      resource: `port ${port}${protocol === "udp" ? "/udp" : ""} of ${traefikHostsOf(models)}`,
-      path,
-    })),
+    ...bound.map(({ port, path }) => ({ resource: `port ${port} of ${traefikHostsOf(models)}`, path })),
   ];
 }
 

@@ -4,7 +4,6 @@ import { outputFile } from "../../lib/render/output-file.ts";
 import type { OutputFile } from "../../lib/render/output-file.ts";
 import type { Renderer } from "../../lib/render/renderer.ts";
 import type { Mapping } from "../../lib/topology/key-path.ts";
-import { compareVersions } from "../boundary/checks.ts";
 import { apiUrl } from "../boundary/model.ts";
 import { indented, interpolated } from "../boundary/placement.ts";
 import { commandsOf } from "./commands.ts";
@@ -66,7 +65,6 @@ function jobFiles(model: TraefikModel, { models: { app }, render }: FilesContext
     datacenters: app.nomad.datacenters,
     constraints: interpolated(model.constraints),
     image: `${model.image}:v${model.version}`,
-    isOld: compareVersions(model.version, "3.2.0") < 0,
     apiEntrypoint: model.entrypoints[0]?.name,
     checkedAddress: /^(0\.0\.0\.0|::)$/.test(model.listenAddress ?? "") ? undefined : model.listenAddress,
     configName,

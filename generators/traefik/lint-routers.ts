@@ -29,10 +29,8 @@ export function routersOf(task: NomadTask): Router[] {
         /^traefik\.(http|tcp|udp)\.routers\.((?:\$\{[^}]*\}|[^.])+)\.(.+)$/i.exec(tag.key) ?? [];
       if (protocol === undefined || name === undefined || option === undefined) continue;
       const router = routers.get(protocol + name) ?? { task, service, protocol, name, options: new Map() };
-      routers
-        .set(protocol + name, router)
-        .get(protocol + name)
-        ?.options.set(option.toLowerCase(), tag);
+      router.options.set(option.toLowerCase(), tag);
+      routers.set(protocol + name, router);
     }
     return [...routers.values()];
   });

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { Context } from "../../lib/generator.ts";
 import { qualified } from "../app/model.ts";
+import { compareVersions } from "../boundary/checks.ts";
 import type { Entrypoint as BoundaryEntrypoint } from "../boundary/model.ts";
 import type { TraefikSection } from "./schema.ts";
 
@@ -21,6 +22,9 @@ export interface TraefikModel extends Omit<TraefikSection, "entrypoints"> {
   readonly jobId: string;
   /** Boundary's, starting with the API's, and then the user's. */
   readonly entrypoints: readonly Entrypoint[];
+  /** One entrypoint for each port number, which is how Nomad reserves a port: for TCP and UDP at once. */
+  readonly reserved: readonly Entrypoint[];
+  readonly isOld: boolean;
   readonly certificate: { readonly variable: string; readonly certFile: string; readonly keyFile: string };
   /** Set with ACME, where the API's router must name it. */
   readonly certResolver: string | undefined;
@@ -33,6 +37,9 @@ declare module "../../lib/generator.ts" {
     readonly traefik?: TraefikModel;
   }
 }
+
+export const oldestVersion = "3.2.0";
+export const usualFiles = { certFile: "/etc/traefik/tls/cert.pem", keyFile: "/etc/traefik/tls/key.pem" };
 
 function volumesOf({ tls }: TraefikSection, jobId: string, acmeFolder: string): HostVolume[] {
   if (tls.source === "acme") return [{ name: `${jobId}-acme`, path: acmeFolder, isReadOnly: false }];
@@ -62,15 +69,19 @@ export function traefikModel(section: TraefikSection, { models: { app, boundary 
     redirectsTo: redirectToHttps ? boundary?.apiEntrypoint.name : undefined,
     isUsers: true,
   }));
+  const entrypoints = [...boundarys, ...users];
+  const ports = new Set<number>();
   return {
     ...section,
     jobId,
-    entrypoints: [...boundarys, ...users],
+    entrypoints,
+    reserved: entrypoints.filter(({ port }) => !ports.has(port) && ports.add(port)),
+    isOld: compareVersions(section.version, oldestVersion) < 0,
     certificate: {
       // A job may read this path with no policy.
       variable: tls.variable ?? `nomad/jobs/${jobId}`,
-      certFile: tls.certFile ?? "/etc/traefik/tls/cert.pem",
-      keyFile: tls.keyFile ?? "/etc/traefik/tls/key.pem",
+      certFile: tls.certFile ?? usualFiles.certFile,
+      keyFile: tls.keyFile ?? usualFiles.keyFile,
     },
     certResolver: tls.source === "acme" ? "acme" : undefined,
     acmeFolder,

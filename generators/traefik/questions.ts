@@ -1,5 +1,6 @@
 import type { Interview } from "../../lib/interview/question.ts";
 import { tlsKeys } from "./checks.ts";
+import { usualFiles } from "./model.ts";
 
 async function askTls(interview: Interview): Promise<void> {
   const at = (key: string): string[] => ["traefik", "tls", key];
@@ -27,13 +28,13 @@ async function askTls(interview: Interview): Promise<void> {
       path: at("certFile"),
       message: "Where is the certificate?",
       why,
-      default: "/etc/traefik/tls/cert.pem",
+      default: usualFiles.certFile,
     });
     await interview.ask({
       path: at("keyFile"),
       message: "Where is its key?",
       why,
-      default: "/etc/traefik/tls/key.pem",
+      default: usualFiles.keyFile,
     });
   }
 }

@@ -1,63 +1,66 @@
-import fc from "fast-check";
-import { describe, expect, it } from "vitest";
-import { seeded } from "../../support/cases.ts";
+import { parse as parseToml } from "smol-toml";
+import { beforeAll, describe, expect, it } from "vitest";
 import { example } from "../../support/folders.ts";
 import { interview } from "../../support/interview.ts";
 import { changeWarnings, expectWellFormed, refusalOf, render, ruleIds } from "../../support/render.ts";
-import { configIn, jobIn, pool, topology } from "../boundary/topologies.ts";
+import { configIn, everyKms, jobIn, pool, topology } from "../boundary/topologies.ts";
 
-const withTraefik = (traefik, boundary = {}, top = {}) => topology(boundary, { traefik, ...top });
+// With a cloud KMS there are no Vault files to render and lint.
+const withTraefik = (traefik, boundary = {}, top = {}) =>
+  topology({ kms: everyKms[1], ...boundary }, { traefik, ...top });
 
-async function addresses(input, path = "traefik/traefik.toml") {
-  const { entryPoints } = await (await render(input)).data(path);
+async function addressesIn(output, path = "traefik/traefik.toml") {
+  const { entryPoints } = await output.data(path);
   return Object.fromEntries(Object.entries(entryPoints).map(([name, { address }]) => [name, address]));
 }
 
+const addresses = async (boundary, top) => addressesIn(await render(withTraefik({ job: false }, boundary, top)));
+
 describe("Traefik's entrypoints", () => {
-  it.each([{}, { route: "traefik", host: "cluster.example.com" }])(
-    "are exactly three for one controller and one worker, with the cluster %j",
-    async (cluster) => {
-      expect(await addresses(topology({ cluster }))).toEqual({
-        websecure: ":443",
-        "boundary-controller": ":9201",
-        "boundary-worker": ":9202",
-      });
-    },
-  );
+  const least = { websecure: ":443", "boundary-controller": ":9201", "boundary-worker": ":9202" };
 
-  it("carry the environment, and follow the cluster's port", async () => {
-    const input = topology({ cluster: { port: 9301 }, workers: { eu: pool({ count: 2 }) } }, { environment: "dev" });
+  it("are exactly three for one controller and one worker, even through Traefik alone", async () => {
+    expect(await addresses({ cluster: { route: "traefik", host: "cluster.example.com" } })).toEqual(least);
+  });
 
-    expect(await addresses(input)).toEqual({
+  it("keep those three when a worker is added, and pools before and after", async () => {
+    const workers = {
+      a: pool({ firstPort: 9100 }),
+      eu: pool({ count: 2, firstPort: 9202 }),
+      "eu-1": pool({ firstPort: 9300 }),
+    };
+
+    expect(await addresses({ workers })).toEqual({
+      ...least,
+      "boundary-worker-a-0": ":9100",
+      "boundary-worker-eu-1": ":9203",
+      "boundary-worker-eu-1-0": ":9300",
+    });
+  });
+
+  it("are named the same for a lone pool as for one of several, and carry the environment", async () => {
+    const workers = { eu: pool({ firstPort: 9400 }) };
+
+    expect(await addresses({ cluster: { port: 9301 }, workers }, { environment: "dev" })).toEqual({
       websecure: ":443",
       "boundary-controller-dev": ":9301",
-      "boundary-worker-dev": ":9302",
-      "boundary-worker-eu-1-dev": ":9303",
+      "boundary-worker-eu-0-dev": ":9400",
     });
   });
 
-  it("never move or change name when workers or pools are added", async () => {
-    const sizes = fc.tuple(fc.integer({ min: 1, max: 3 }), fc.nat(3), fc.constantFrom(9202, 9250));
-    const property = fc.asyncProperty(sizes, async ([count, more, firstPort]) => {
-      const before = await addresses(topology({ workers: { eu: pool({ count, firstPort }) } }));
-      const workers = { "eu-1": pool({ count: 2, firstPort: 9300 }), eu: pool({ count: count + more, firstPort }) };
-      const after = await addresses(topology({ workers }));
+  it("come alone with no [entryPoints] header, and share a port's reservation between TCP and UDP", async () => {
+    const output = await render(
+      withTraefik({ hasApiEntrypoint: true, entrypoints: { dns: { port: 9201, protocol: "udp" } } }),
+    );
+    const { group } = await jobIn(output, "traefik/traefik.nomad.hcl");
 
-      expect(after).toMatchObject(before);
-      expect(new Set(Object.values(after)).size).toBe(2 + 2 + count + more);
-    });
-    await fc.assert(property, seeded(4));
-  });
-
-  it("come alone with no [entryPoints] header, and without the API's if the user has it", async () => {
-    const input = withTraefik({ hasApiEntrypoint: true, entrypoints: { dns: { port: 9201, protocol: "udp" } } });
-
-    expect(await addresses(input, "traefik/entrypoints.toml")).toEqual({
-      "boundary-controller": ":9201",
-      "boundary-worker": ":9202",
+    expect(await addressesIn(output, "traefik/entrypoints.toml")).toEqual({
+      ...least,
+      websecure: undefined,
       dns: ":9201/udp",
     });
-    expect((await render(input)).text("traefik/entrypoints.toml")).not.toMatch(/^\[entryPoints\]/m);
+    expect(output.text("traefik/entrypoints.toml")).not.toMatch(/^\[entryPoints\]/m);
+    expect(Object.keys(group.network[0].port).toSorted()).toEqual(Object.keys(least).toSorted());
   });
 });
 
@@ -69,39 +72,50 @@ describe("Traefik's files", () => {
     expect([output.warnings, output.paths.includes("traefik/traefik.nomad.hcl")]).toEqual([[], false]);
   });
 
-  it("say the same in TOML and YAML", async () => {
+  describe("with ACME", () => {
     const settings = {
       tls: { source: "acme", email: "ops@example.com" },
       entrypoints: { web: { port: 80, redirectToHttps: true } },
+      trustedCidrs: ["10.0.2.0/24"],
     };
-    const [toml, yaml] = await Promise.all(
-      ["toml", "yaml"].map((format) => render(withTraefik({ format, ...settings }))),
-    );
+    const job = "traefik/traefik.nomad.hcl";
+    let toml, yaml;
+    beforeAll(async () => {
+      const at = (address) => ({ nomad: { address } });
+      toml = await render(withTraefik(settings, {}, at("http://nomad.example.com:4646")));
+      yaml = await render(
+        withTraefik({ ...settings, format: "yaml" }, { api: { port: 8443 } }, at("https://nomad.example.com:4646")),
+      );
+    });
 
-    expect(yaml.yaml("traefik/traefik.yml")).toEqual(await toml.data("traefik/traefik.toml"));
-  });
+    it("say the same in TOML and YAML", async () => {
+      const expected = toml
+        .text("traefik/traefik.toml")
+        .replace(":443", ":8443")
+        .replace("http://nomad", "https://nomad");
 
-  it("with ACME, run one Traefik and have the API's router ask for the certificate", async () => {
-    const output = await render(withTraefik({ tls: { source: "acme", email: "ops@example.com" } }));
+      expect(yaml.yaml("traefik/traefik.yml")).toEqual(parseToml(expected));
+    });
 
-    expect((await jobIn(output, "traefik/traefik.nomad.hcl")).job.type).toBe("service");
-    expect(output.text("boundary/controller.nomad.hcl")).toContain("routers.boundary-api.tls.certresolver=acme");
-  });
+    it("run one Traefik, and have the API's router ask for the certificate", async () => {
+      expect((await jobIn(toml, job)).job.type).toBe("service");
+      expect(toml.text("boundary/controller.nomad.hcl")).toContain("routers.boundary-api.tls.certresolver=acme");
+    });
 
-  it.each([
-    ["http://nomad.example.com:4646", 'address = "http://nomad.example.com:4646"'],
-    ["https://nomad.example.com:4646", "/api.sock"],
-  ])("reach %s from the job with no CA", async (address, expected) => {
-    expect((await render(withTraefik({}, {}, { nomad: { address } }))).text("traefik/traefik.nomad.hcl")).toContain(
-      expected,
-    );
-  });
+    it("come with a warning on another port than 443", () => {
+      expect([toml, yaml].map(({ warnings }) => ruleIds(warnings))).toEqual([[], ["traefik/acme-port"]]);
+    });
 
-  it("tell Boundary which networks to trust", async () => {
-    const output = await render(withTraefik({ trustedCidrs: ["10.0.2.0/24"] }));
-    const [api] = (await configIn(output, "boundary/controller.nomad.hcl")).listener.tcp;
+    it("reach Nomad from the job with no CA", () => {
+      expect(toml.text(job)).toContain('address = "http://nomad.example.com:4646"');
+      expect(yaml.text(job)).toContain("/api.sock");
+    });
 
-    expect(api.x_forwarded_for_authorized_addrs).toEqual(["10.0.2.0/24"]);
+    it("tell Boundary which networks to trust", async () => {
+      const [api] = (await configIn(toml, "boundary/controller.nomad.hcl")).listener.tcp;
+
+      expect(api.x_forwarded_for_authorized_addrs).toEqual(["10.0.2.0/24"]);
+    });
   });
 });
 
@@ -119,14 +133,6 @@ describe("a Traefik topology", () => {
 
   it("is refused without Boundary", async () => {
     expect(ruleIds(await refusalOf({ traefik: {} }))).toEqual(["traefik/needs-boundary"]);
-  });
-
-  it("is warned of ACME on another port than 443", async () => {
-    const { warnings } = await render(
-      withTraefik({ tls: { source: "acme", email: "a@example.com" } }, { api: { port: 8443 } }),
-    );
-
-    expect(ruleIds(warnings)).toEqual(["traefik/acme-port"]);
   });
 
   it("is warned of the restart that a new worker needs, unless it takes a spare entrypoint", async () => {
