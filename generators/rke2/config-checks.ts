@@ -2,7 +2,18 @@ import type { Report } from "../../lib/generator.ts";
 import { topologyRules } from "../../lib/rules/topology-rules.ts";
 import { absolutePath, isIpAddress } from "../../lib/topology/fields.ts";
 import { networkContains } from "../../lib/topology/networks.ts";
-import { baseKey, cisFault, configKey, flagOf, isOff, keyFault, labelFault, listOf, sanFault } from "./config-keys.ts";
+import {
+  baseKey,
+  cisFault,
+  configKey,
+  flagOf,
+  isOff,
+  keyFault,
+  labelFault,
+  listOf,
+  sanFault,
+  typedValue,
+} from "./config-keys.ts";
 import type { ConfigKey, Fault } from "./config-keys.ts";
 import { pathIn } from "./model.ts";
 import type { Rke2Cluster } from "./model.ts";
@@ -61,8 +72,8 @@ const isLine = (value: unknown): boolean =>
   typeof value === "number" || (typeof value === "string" && value !== "" && !/\p{Cc}/u.test(value));
 
 function hasType(value: unknown, type: ConfigKey["type"]): boolean {
-  if (type === "bool") return /^(true|false)$/.test(String(value)) && !Array.isArray(value);
-  if (type === "int") return /^\d+$/.test(String(value)) && !Array.isArray(value);
+  if (type === "bool") return typeof value === "boolean";
+  if (type === "int") return Number.isSafeInteger(value) && Number(value) >= 0;
   return type === "list" ? [value].flat().every(isLine) : isLine(value);
 }
 
@@ -126,7 +137,8 @@ export function checkPassThroughs(cluster: Rke2Cluster, report: Report): void {
   const { servers, agents } = cluster.settings;
   const reach = { config: servers.length + agents.length, serverConfig: servers.length, agentConfig: agents.length };
   for (const section of ["config", "serverConfig", "agentConfig"] as const) {
-    for (const [key, value] of Object.entries(cluster.settings[section])) {
+    for (const [key, written] of Object.entries(cluster.settings[section])) {
+      const value = typedValue(key, written);
       const refused = refusal(baseKey(key), value, reach[section]);
       const faults = [
         keyFault(key, section === "agentConfig" ? "agent" : undefined),

@@ -1,5 +1,6 @@
 import { nearest } from "../../lib/rules/nearest.ts";
 import type { Rule } from "../../lib/rules/rule.ts";
+import { asBoolean } from "../../lib/topology/normalise.ts";
 import keyList from "./config-keys.txt?raw";
 import type { Role } from "./model.ts";
 import { rules } from "./rules.ts";
@@ -32,6 +33,15 @@ function configKeys(): ReadonlyMap<string, ConfigKey> {
 export const baseKey = (key: string): string => key.replace(/\+$/, "");
 
 export const configKey = (key: string): ConfigKey | undefined => configKeys().get(baseKey(key));
+
+/** Reads `yes`, a quoted number or a bare one as the key's type, which the schema cannot do for a pass-through. */
+export function typedValue(key: string, value: unknown): unknown {
+  const type = configKey(key)?.type;
+  if (typeof value === "number") return type === "string" ? String(value) : value;
+  if (typeof value !== "string") return value;
+  if (type === "bool") return asBoolean(value) ?? value;
+  return type === "int" && /^\d+$/.test(value) ? Number(value) : value;
+}
 
 /** A list key also takes one bare value. */
 export const listOf = (value: unknown): string[] => [value ?? []].flat().map(String);

@@ -1,6 +1,7 @@
 import { combine } from "../../lib/models/declaration.ts";
 import type { Declaration, OpenPort, Prerequisite, Step } from "../../lib/models/declaration.ts";
 import { shellWord } from "../../lib/render/quote/shell.ts";
+import { counted } from "../../lib/report/style.ts";
 import { isIpAddress } from "../../lib/topology/fields.ts";
 import { workloadOf } from "./manifests.ts";
 import type { Rke2Cluster, Rke2Model } from "./model.ts";
@@ -101,13 +102,11 @@ function diagram({ name, settings }: Rke2Cluster): Declaration {
   const { servers, agents, auth } = settings;
   const group = `Cluster ${name}`;
   const [serverId, agentId] = [`rke2-servers-${name}`, `rke2-agents-${name}`];
-  const counted = (nodes: readonly string[], noun: string): string =>
-    `${nodes.length} RKE2 ${noun}${nodes.length === 1 ? "" : "s"}`;
   const hosts = [...new Set(auth.issuers.map(({ url }) => new URL(url).host))];
   return {
     nodes: [
-      { id: serverId, label: counted(servers, "server"), group },
-      ...(agents.length > 0 ? [{ id: agentId, label: counted(agents, "agent"), group }] : []),
+      { id: serverId, label: counted(servers.length, "RKE2 server"), group },
+      ...(agents.length > 0 ? [{ id: agentId, label: counted(agents.length, "RKE2 agent"), group }] : []),
       ...hosts.map((host) => ({ id: `issuer-${host}`, label: host, shape: "outside" as const })),
     ],
     edges: [

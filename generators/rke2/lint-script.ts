@@ -30,7 +30,7 @@ function modesOf(statements: readonly Statement[], path: string): { line: number
   const command = new RegExp(`\\b(?:chmod(?: -\\w+)*|install\\b[^;&|]* -m) ?["']?([\\w,+=]+)["']? [^;&|]*${path}`);
   const recursive = /\bchmod -R ([\w,+=]+) ["']?\/etc\/rancher\/?["']?(\s|$)/;
   const tmpfiles = new RegExp(`^[fzZC]\\+?\\s+${path}\\s+([0-7]{3,4})\\b`);
-  return statements.flatMap(({ line, code, hereDocument }) => {
+  const modes = statements.flatMap(({ line, code, hereDocument }) => {
     const ordered = /^(echo|printf)\b[^;&|]*$/.test(code) ? undefined : (command.exec(code) ?? recursive.exec(code));
     const declared = (hereDocument?.text.split("\n") ?? []).map((text, index) => ({
       line: (hereDocument?.line ?? 0) + index,
@@ -38,6 +38,18 @@ function modesOf(statements: readonly Statement[], path: string): { line: number
     }));
     return [{ line, mode: ordered?.[1] ?? "" }, ...declared];
   });
+  return modes.filter(({ mode }) => mode !== "");
+}
+
+/** The statements that name the function which this one is in. */
+function callsOf({ groups }: Statement, statements: readonly Statement[]): Statement[] {
+  const names = groups.flatMap((opening) => /^(?:function\s+)?([\w-]+)\s*(?:\(\))?\s*\{$/.exec(opening)?.[1] ?? []);
+  return statements.filter(({ code }) => code.split(/[\s;&|]+/).some((word) => names.includes(word)));
+}
+
+export function reportWorldWritable(run: LintRun, file: LintFile, line: number, mode: string): void {
+  if (grantsWrite(mode, "others"))
+    run.report(rules.worldWritable, file, line, `With mode ${mode}, any local user can become cluster admin.`);
 }
 
 function lintAuthFile({ file, statements, role }: Script, run: LintRun): void {
@@ -53,18 +65,18 @@ function lintAuthFile({ file, statements, role }: Script, run: LintRun): void {
   const mentions = matcher(path);
 
   const modes = modesOf(statements, path);
-  for (const { line, mode } of modes.filter((each) => grantsWrite(each.mode, "others"))) {
-    run.report(rules.worldWritable, file, line, `With mode ${mode}, any local user can become cluster admin.`);
-  }
+  for (const { line, mode } of modes) reportWorldWritable(run, file, line, mode);
 
   const hasOtherWriter = modes.some(({ mode }) => grantsWrite(mode, "group") || grantsWrite(mode, "others"));
-  const guardsOf = ({ code, conditions }: Statement): string[] => [code, ...conditions].filter(looksAtFile);
+  const guardsOf = ({ code, conditions, groups }: Statement): string[] =>
+    [code, ...conditions, ...groups].filter(looksAtFile);
   const earlyExits = statements
     .filter(({ code }) => /\b(return|exit)\b/.test(code))
     .filter((each) => guardsOf(each).length > 0);
   const writes = statements.filter(({ code }) => overwrites(code));
   for (const write of writes) {
-    const guards = [write, ...earlyExits.filter(({ line }) => line < write.line)].flatMap(guardsOf);
+    const exits = earlyExits.filter(({ line }) => line < write.line);
+    const guards = [write, ...callsOf(write, statements), ...exits].flatMap(guardsOf);
     const isBlank = /jwt: \[\]/.test(write.hereDocument?.text ?? write.code);
     if (!isBlank && !hasOtherWriter) continue;
     if (guards.length === 0 && write.conditions.length === 0) {

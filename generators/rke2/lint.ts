@@ -4,12 +4,13 @@ import type { Mapping } from "../../lib/topology/key-path.ts";
 import { parseYaml } from "../../lib/topology/yaml-tree.ts";
 import { lintConfigs, looksLikeConfig } from "./lint-config.ts";
 import type { NodeConfig } from "./lint-config.ts";
-import { lintScript, mentionsAuthFile } from "./lint-script.ts";
+import { lintScript, mentionsAuthFile, reportWorldWritable } from "./lint-script.ts";
 import type { Script } from "./lint-script.ts";
 import type { Role } from "./model.ts";
 import { readScript } from "./shell-script.ts";
 
 const configPath = /rancher\/rke2\/+config\.yaml(\.d\/[^\s/]+\.ya?ml)?(?![\w./])/;
+const configWrite = new RegExp(`(>|\\btee\\b)[^;&|<]*${configPath.source}`);
 const rke2OnlyKey =
   /^(cni|ingress-controller|enable-servicelb|audit-policy-file|control-plane-.*|.*-extra-(mount|env))\+?$/;
 
@@ -52,8 +53,8 @@ function embedded(file: LintFile, text: string, start: number, role: Role | unde
 }
 
 function configsInScript({ file, statements, role }: Script): NodeConfig[] {
-  return statements.flatMap(({ line, code, hereDocument }) => {
-    const writesConfig = new RegExp(`(>|\\btee\\b)[^;&|<]*${configPath.source}`).test(code);
+  return statements.flatMap(({ line, code, groups, hereDocument }) => {
+    const writesConfig = configWrite.test(code);
     // Text with no destination is a function's output, which only its keys can identify.
     const isUndirected = !/>|\|/.test(code);
     if (hereDocument !== undefined) {
@@ -61,19 +62,24 @@ function configsInScript({ file, statements, role }: Script): NodeConfig[] {
       return configs.filter(({ data }) => writesConfig || looksLikeConfig(data));
     }
     const echoed = /^echo (["'])([\w+-]+: .*?)\1\s*($|>|\|)/.exec(code)?.[2]?.replaceAll('\\"', '"');
-    const isConfig = writesConfig || (isUndirected && echoed?.startsWith("server: "));
+    // Outside a function or a group, such a line is a message.
+    const isConfig = writesConfig || (isUndirected && groups.length > 0 && echoed?.startsWith("server: "));
     return echoed !== undefined && isConfig ? embedded(file, echoed, line, role) : [];
   });
 }
 
-function configsInYaml(file: LintFile): NodeConfig[] {
+function configsInYaml(file: LintFile, run: LintRun): NodeConfig[] {
   return file.trees.flatMap((tree): NodeConfig[] => {
     const { data } = tree;
     const written = valueAt(data, ["write_files"]);
     if (Array.isArray(written)) {
       const role = roleByCommands(file.text);
       return written.flatMap((entry: unknown, index) => {
-        const [path, content] = [valueAt(entry, ["path"]), valueAt(entry, ["content"])];
+        const [path, content, mode] = ["path", "content", "permissions"].map((key) => valueAt(entry, [key]));
+        if (mentionsAuthFile(String(path)) && typeof mode === "string") {
+          run.claim(file, "RKE2 config.yaml");
+          reportWorldWritable(run, file, tree.line(["write_files", index, "permissions"]), mode);
+        }
         if (!configPath.test(String(path)) || typeof content !== "string") return [];
         return embedded(file, content, tree.line(["write_files", index, "content"]) + 1, role);
       });
@@ -99,7 +105,7 @@ export function lint(run: LintRun): void {
   const configs: NodeConfig[] = [];
   for (const file of run.files) {
     const script = file.format === "text" ? scriptOf(file) : undefined;
-    const found = script ? configsInScript(script) : file.format === "yaml" ? configsInYaml(file) : [];
+    const found = script ? configsInScript(script) : file.format === "yaml" ? configsInYaml(file, run) : [];
     configs.push(...found);
     if (script) {
       run.claim(file, "RKE2 script");

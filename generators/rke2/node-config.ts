@@ -2,7 +2,7 @@ import { fixed, silenced } from "../../lib/render/commented.ts";
 import type { Mapping } from "../../lib/topology/key-path.ts";
 import { hostOf } from "../../lib/topology/networks.ts";
 import { authFilePath } from "./auth-file.ts";
-import { baseKey, cisFault, configKey, flagOf, isOff, keyFault, listOf, sanFault } from "./config-keys.ts";
+import { baseKey, cisFault, configKey, flagOf, isOff, keyFault, listOf, sanFault, typedValue } from "./config-keys.ts";
 import type { Fault } from "./config-keys.ts";
 import type { Rke2Cluster, Role } from "./model.ts";
 import { rules } from "./rules.ts";
@@ -21,9 +21,8 @@ export function passedThrough({ settings }: Rke2Cluster, role: Role): Mapping {
   const merged = new Map<string, unknown>();
   for (const [written, value] of [...shared, ...Object.entries(settings[`${role}Config`])]) {
     const key = baseKey(written);
-    const type = configKey(key)?.type;
-    if (type === "list") merged.set(key, [...listOf(merged.get(key)), ...listOf(value)]);
-    else merged.set(key, type === "string" ? String(value) : value);
+    const isList = configKey(key)?.type === "list";
+    merged.set(key, isList ? [...listOf(merged.get(key)), ...listOf(value)] : typedValue(key, value));
   }
   return Object.fromEntries(merged);
 }

@@ -149,4 +149,3 @@ export const rke2Schema = byName(cluster).describe("RKE2 clusters, by name.");
 
 export type Rke2Section = z.infer<typeof rke2Schema>;
 export type ClusterSettings = z.infer<typeof cluster>;
-export type Mirror = z.infer<typeof mirror>;

@@ -4,6 +4,8 @@ export interface Statement {
   readonly code: string;
   /** The conditions of the `if` blocks around it. */
   readonly conditions: readonly string[];
+  /** The opening lines of the functions and `{ }` groups around it. */
+  readonly groups: readonly string[];
   readonly hereDocument?: { readonly line: number; readonly text: string };
 }
 
@@ -45,6 +47,7 @@ export function readScript(text: string): Statement[] {
   const lines = text.split("\n");
   const variables = new Variables();
   const open: string[] = [];
+  let groups: readonly string[] = [];
   const statements: Statement[] = [];
   for (let index = 0; index < lines.length; index++) {
     const line = index + 1;
@@ -54,7 +57,9 @@ export function readScript(text: string): Statement[] {
     }
     const code = variables.expand(written).trim();
     variables.note(code);
-    const statement = { line, code, conditions: trackConditions(code, open) };
+    if (code.startsWith("}")) groups = groups.slice(0, -1);
+    const statement = { line, code, conditions: trackConditions(code, open), groups };
+    if (/(^|[\s)])\{$/.test(code)) groups = [...groups, code];
     const [, quote, delimiter] = hereDocumentStart.exec(code) ?? [];
     const end = delimiter ? lines.findIndex((each, at) => at > index && each.trim() === delimiter) : -1;
     if (end === -1 || shellReader.test(code)) {

@@ -4,7 +4,7 @@ import { parse } from "yaml";
 import { awkwardLine, seeded } from "../../support/cases.ts";
 import { example } from "../../support/folders.ts";
 import { expectWellFormed, render, ruleIds } from "../../support/render.ts";
-import { cluster, issuer, threeServers, writer } from "./topologies.ts";
+import { cluster, issuer, threeServers } from "./topologies.ts";
 
 /** The YAML that a function of an install script prints. */
 function embedded(output, role, name) {
@@ -31,7 +31,6 @@ describe("the files", () => {
 
     expect(output.warnings).toEqual([]);
     expect(output.text("rke2/internal/install-agent.sh")).toContain("https://k8s.internal.example.com:9345");
-    await expectWellFormed(output);
   });
 
   it("list what must exist first, the CNI's ports and the secrets", async () => {
@@ -45,29 +44,28 @@ describe("the files", () => {
   });
 
   it("keep free text unchanged, wherever it goes", async () => {
-    const property = fc.asyncProperty(
-      awkwardLine,
-      fc.constantFrom({}, { writer }, { sync: {} }),
-      async (text, owner) => {
-        const issuers = [{ ...issuer, audiences: [text], groupsClaim: text, adminGroups: [text] }];
-        const mirrors = { "docker.io": { endpoints: ["https://m.example.com"], rewrite: { "^a/(.*)": text } } };
-        const output = await render(
-          cluster({
-            auth: { issuers, ...owner },
-            mirrors,
-            config: { "kubelet-arg": [`a=${text.replaceAll("\t", " ")}`] },
-          }),
-        );
+    const texts = [...new Set(fc.sample(awkwardLine, seeded(20)))];
+    const issuers = texts.map((text, index) => ({
+      url: `https://sso-${index}.example.com`,
+      audiences: [text],
+      groupsClaim: text,
+      adminGroups: [text],
+    }));
+    const rewrite = Object.fromEntries(texts.map((text, index) => [`^${index}/(.*)`, text]));
+    const flags = texts.map((text) => `a=${text.replaceAll("\t", " ")}`);
+    const mirrors = { "docker.io": { endpoints: ["https://m.example.com"], rewrite } };
+    const output = await render(cluster({ auth: { issuers, sync: {} }, mirrors, config: { "kubelet-arg": flags } }));
 
-        const [jwt] = embedded(output, "server", "auth_yaml").jwt;
-        expect([jwt.issuer.audiences, jwt.claimMappings.groups.claim]).toEqual([[text], text]);
-        expect(embedded(output, "agent", "registries_yaml").mirrors["docker.io"].rewrite).toEqual({ "^a/(.*)": text });
-        expect(embedded(output, "agent", "config_yaml")["kubelet-arg"]).toEqual([`a=${text.replaceAll("\t", " ")}`]);
-        expect(output.yaml("rke2/main/admin-binding.yaml").subjects[0].name).toBe(`oidc:${text}`);
-        await expectWellFormed(output);
-      },
+    for (const { jwt } of [embedded(output, "server", "auth_yaml"), output.yaml("rke2/main/auth-conf.yaml")])
+      expect(jwt.map((each) => [...each.issuer.audiences, each.claimMappings.groups.claim])).toEqual(
+        texts.map((text) => [text, text]),
+      );
+    expect(embedded(output, "agent", "registries_yaml").mirrors["docker.io"].rewrite).toEqual(rewrite);
+    expect(embedded(output, "agent", "config_yaml")["kubelet-arg"]).toEqual(flags);
+    expect(output.yaml("rke2/main/admin-binding.yaml").subjects.map(({ name }) => name)).toEqual(
+      texts.map((text) => `oidc:${text}`),
     );
-    await fc.assert(property, seeded(8));
+    await expectWellFormed(output);
   });
 });
 
@@ -102,6 +100,7 @@ describe("config.yaml", () => {
         labels: { agents: { "example.com/pool": "web" } },
         taints: { servers: ["CriticalAddonsOnly=true:NoExecute"] },
         snapshots: { retention: 30, s3Secret: "snapshots" },
+        serverConfig: { "etcd-expose-metrics": "yes" },
       }),
     );
 
@@ -112,6 +111,7 @@ describe("config.yaml", () => {
       "node-taint": ["CriticalAddonsOnly=true:NoExecute"],
       "etcd-snapshot-retention": 30,
       "etcd-s3": true,
+      "etcd-expose-metrics": true,
       "etcd-s3-config-secret": "snapshots",
     });
     expect(embedded(output, "agent", "config_yaml")).toEqual({

@@ -71,6 +71,15 @@ describe("config.yaml", () => {
     expect(await found({ "user-data.yaml": text })).toEqual(["error rke2/join-port:4"]);
   });
 
+  it("has cloud-init's mode for the authentication file checked", async () => {
+    const written = (mode) => ({
+      "user-data.yaml": `write_files:\n  - path: ${authFile}\n    permissions: "${mode}"\n`,
+    });
+
+    expect(await found(written("0666"))).toEqual(["error rke2/world-writable-auth-file:3"]);
+    expect(await found(written("0660"))).toEqual([]);
+  });
+
   it("is not confused with other programs' files", async () => {
     const { checked } = await lint({
       "k3s.yaml": "server: https://a:6443\ntoken: t\nflannel-backend: none\n",
@@ -109,6 +118,13 @@ describe("an install script", () => {
       `if [ ! -f ${authFile} ]; then\n${seed}fi`,
       `[ -s ${authFile} ] && exit\n${seed}`,
     ],
+    ["error rke2/wiped-auth-file:3", `true && {\n${seed}}`, `test -s ${authFile} || {\n${seed}}`],
+    ["error rke2/wiped-auth-file:3", `seed() {\n${seed}}\nseed`, `seed() {\n${seed}}\n[ -s ${authFile} ] || seed`],
+    [
+      "error rke2/join-port:3",
+      '{\n  echo "server: https://a:6443"\n} >/etc/rancher/rke2/config.yaml',
+      'cp /etc/rancher/rke2/rke2.yaml .\necho "server: https://a:6443"',
+    ],
     ["warning rke2/empty-auth-file:2", `touch ${authFile}`, `touch ${authFile}\ncp issuers.yaml ${authFile}`],
     [
       "warning rke2/piped-installer:2",
@@ -136,6 +152,7 @@ describe("an install script", () => {
     ]);
   });
 
+  let generated;
   it.each([
     ["rke2/world-writable-auth-file", "chmod 0660", "chmod 0666"],
     ["rke2/world-writable-auth-file", "z $auth_file 0660", "z $auth_file 0666"],
@@ -144,9 +161,9 @@ describe("an install script", () => {
     ["rke2/join-port", 'join_url="https://10.0.1.11:9345"', 'join_url="https://10.0.1.11:6443"'],
     ["rke2/unknown-key", "cni: canal", "cnis: canal"],
   ])("that Keelson generated gives %s once a hand edit undoes the fix", async (rule, from, to) => {
-    const text = (await render(cluster({ auth: { writer } }))).text("rke2/main/install-server.sh");
+    generated ??= (await render(cluster({ auth: { writer } }))).text("rke2/main/install-server.sh");
 
-    expect((await lint({ "install-server.sh": text.replace(from, to) })).findings).toMatchObject([
+    expect((await lint({ "install-server.sh": generated.replace(from, to) })).findings).toMatchObject([
       { rule, severity: "error" },
     ]);
   });
