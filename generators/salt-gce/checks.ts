@@ -91,7 +91,7 @@ function checkMachine({ machineType, image, diskType, diskGb }: MinionGroup, rep
     });
 }
 
-function checkGroup(group: MinionGroup, { region, config }: SaltGceModel, report: Report): void {
+function checkGroup(group: MinionGroup, { region, groups }: SaltGceModel, report: Report): void {
   const last = `${group.stem}-${group.count}`;
   if (last.length > longestInstanceName)
     report(rules.name, [], `${last} is longer than ${longestInstanceName} characters.`);
@@ -105,10 +105,10 @@ function checkGroup(group: MinionGroup, { region, config }: SaltGceModel, report
   });
   for (const key of managedMetadata.filter((each) => Object.hasOwn(group.metadata, each)))
     report(rules.managedKey, ["metadata", key], `salt-cloud depends on ${key}.`, { fix: "Remove it." });
-  const address = group.config["external_ip"] ?? config["external_ip"];
-  if (typeof address === "string" && !/^(none|ephemeral)$/i.test(address) && group.count > 1)
+  const sharers = groups.filter((each) => each.staticAddress === group.staticAddress);
+  if (group.staticAddress !== undefined && (group.count > 1 || sharers[0] !== group))
     report(rules.externalIp, ["count"], "Several minions cannot share one static address.", {
-      fix: "Give each its own group.",
+      fix: "Give each its own group, and its own `external_ip` there.",
     });
   checkMachine(group, report);
   checkUserText({ metadata: group.metadata, grains: group.grains }, report);

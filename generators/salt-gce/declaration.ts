@@ -10,14 +10,8 @@ const readme = "salt-gce/README.md";
 const inModule = "-chdir=salt-gce/terraform";
 const scripts = ["startup.sh", "preflight.sh", "cloud.deploy.d/install-minion.sh"].map((path) => `salt-gce/${path}`);
 
-function staticAddresses({ groups, config }: SaltGceModel): string[] {
-  return groups
-    .map((group) => String(group.config["external_ip"] ?? config["external_ip"] ?? "None"))
-    .filter((address) => !/^(none|ephemeral)$/i.test(address));
-}
-
-function prerequisitesOf(model: SaltGceModel): Prerequisite[] {
-  const { project, region, network } = model;
+function prerequisitesOf({ project, region, network, groups }: SaltGceModel): Prerequisite[] {
+  const staticAddresses = groups.flatMap((group) => group.staticAddress ?? []);
   const inRegion = `--project ${project} --region ${region}`;
   const subnet = {
     what: `The subnet \`${network.subnetwork}\` of the network \`${network.name}\`, in ${region}.`,
@@ -42,7 +36,7 @@ function prerequisitesOf(model: SaltGceModel): Prerequisite[] {
     },
     ...(network.cidr === undefined ? [subnet] : []),
     ...(network.createsNat ? [] : [wayOut]),
-    ...staticAddresses(model).map((address) => ({
+    ...staticAddresses.map((address) => ({
       what: `The static address \`${address}\`, which the Salt master may use and may not create.`,
       check: `gcloud compute addresses describe ${shellWord(address)} ${inRegion}`,
     })),

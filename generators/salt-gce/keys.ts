@@ -42,6 +42,11 @@ export const literalKeys = new Map(Object.entries({ tags: "[", volumes: "[", met
 /** Keys whose value is a real YAML list. */
 export const listKeys = ["ex_service_accounts", "ex_disks_gce_struct"];
 
+export const booleanKeys = words(`
+  deploy sudo tty ip_forwarding display_ssh_output force_minion_config make_minion use_fqdn use_winrm winrm_use_ssl
+  winrm_verify_ssl
+`);
+
 export const secretKeys = words("password sudo_password win_password ssh_gateway_password priv_key master_pem");
 
 /** Salt takes these for settings of the file, wherever a profile's name would be. */

@@ -1,8 +1,10 @@
 import type { Context } from "../../lib/generator.ts";
 import type { Mapping } from "../../lib/topology/key-path.ts";
 import { addressIn } from "../../lib/topology/networks.ts";
+import { asBoolean } from "../../lib/topology/normalise.ts";
 import { qualified } from "../app/model.ts";
 import type { AppModel } from "../app/model.ts";
+import { booleanKeys } from "./keys.ts";
 import { diskTypesFor, imageUrl, publicImage, regionOf } from "./machines.ts";
 import type { DiskType } from "./machines.ts";
 import { newestRelease, supportedLine } from "./releases.ts";
@@ -30,6 +32,8 @@ export interface MinionGroup extends Omit<GroupSection, "zones" | "diskType"> {
   readonly zone: string;
   readonly zones: readonly string[];
   readonly minions: readonly Minion[];
+  /** The reserved public address that `external_ip` names. */
+  readonly staticAddress: string | undefined;
 }
 
 export interface Master extends Omit<SaltGceSection["master"], "address"> {
@@ -73,13 +77,30 @@ declare module "../../lib/generator.ts" {
 /** Google keeps the first two addresses of a subnet, and the last two. */
 export const reservedAtEachEnd = 2;
 
-function groupOf(name: string, section: GroupSection, masterZone: string, app: AppModel): MinionGroup {
+/** A topology's `no` is text, which Salt would take for true. */
+function withBooleans(config: Mapping): Mapping {
+  const entries = Object.entries(config).map(([key, value]) => [
+    key,
+    booleanKeys.includes(key) ? (asBoolean(String(value)) ?? value) : value,
+  ]);
+  return Object.fromEntries(entries);
+}
+
+function groupOf(
+  name: string,
+  section: GroupSection,
+  { zone: masterZone, config }: SaltGceSection,
+  app: AppModel,
+): MinionGroup {
   const stem = qualified(app, name);
   const zones = section.zones ?? [masterZone];
   const zoneOf = (index: number): string => zones[index % zones.length] ?? masterZone;
   const image = publicImage(section.image, section.machineType);
+  const address = section.config["external_ip"] ?? config["external_ip"];
   return {
     ...section,
+    config: withBooleans(section.config),
+    staticAddress: typeof address === "string" && !/^(none|ephemeral)$/i.test(address) ? address : undefined,
     name,
     stem,
     imageUrl: image === undefined ? section.image : imageUrl(image),
@@ -113,7 +134,7 @@ export function saltGceModel(section: SaltGceSection, { models: { app } }: Conte
     zone,
     prefix,
     sshUser,
-    config,
+    config: withBooleans(config),
     stem,
     network,
     region: regionOf(zone),
@@ -130,6 +151,6 @@ export function saltGceModel(section: SaltGceSection, { models: { app } }: Conte
       customRoleId: master.role === "custom" ? account.id.replaceAll("-", "_") : undefined,
     },
     minionAccount: accountOf("minion"),
-    groups: Object.entries(section.minions).map(([name, group]) => groupOf(name, group, zone, app)),
+    groups: Object.entries(section.minions).map(([name, group]) => groupOf(name, group, section, app)),
   };
 }

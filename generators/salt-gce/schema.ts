@@ -11,7 +11,7 @@ import {
   word,
 } from "../../lib/topology/fields.ts";
 import { diskTypes } from "./machines.ts";
-import { newestRelease } from "./releases.ts";
+import { newestRelease, supportEnds } from "./releases.ts";
 
 const zone = word(/^[a-z]+-[a-z]+\d+-[a-z]$/, "a zone such as europe-west1-b, not a region");
 const machineType = word(/^[a-z]+\d+[a-z]*(-[a-z0-9]+)+$/, "a machine type such as e2-small");
@@ -116,7 +116,9 @@ export const saltGceSchema = z.strictObject({
   zone: zone.describe("The master's zone."),
   version: word(/^(\d{4}(\.\d+)?|latest|stable)$/, "a Salt release such as 3006.30")
     .default(newestRelease)
-    .describe("The Salt release of the master and of new minions. Only 3006, whose security fixes end in June 2027."),
+    .describe(
+      `The Salt release of the master and of new minions. Only 3006, whose security fixes end in ${supportEnds}.`,
+    ),
   prefix: name
     .default("salt")
     .describe("Starts the names of the network, the accounts, the firewall rules and the master."),

@@ -34,6 +34,12 @@ describe("a Salt topology", () => {
     ["string-encoded", "minions.web.config.volumes", /structure/, withWeb({ config: { volumes: [{ size: 10 }] } })],
     ["external-ip", "minions.web.config.external_ip", /needs text/, withWeb({ config: { external_ip: false } })],
     ["external-ip", "minions.web.count", /share/, withWeb({ count: 2, config: { external_ip: "front" } })],
+    [
+      "external-ip",
+      "minions.db.count",
+      /share/,
+      salt({ config: { external_ip: "front" }, minions: { web: {}, db: {} } }),
+    ],
     ["managed-key", "minions.web.config.tags", /Keelson sets/, withWeb({ config: { tags: ["a"] } })],
     ["managed-key", "config.minion", /master's address/, salt({ config: { minion: { master: "salt" } } })],
     ["managed-key", "minions.web.metadata.ssh-keys", /depends/, withWeb({ metadata: { "ssh-keys": "a:b" } })],

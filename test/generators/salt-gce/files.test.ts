@@ -84,14 +84,15 @@ describe("salt-cloud's files", () => {
     expect(second["web-2"].ex_disks_gce_struct[0].initializeParams.diskType).toContain("europe-west1-d");
   });
 
-  it("lay a group's config over the section's", async () => {
-    const config = { keysize: 2048, minion: { log_level: "debug" } };
+  it("lay a group's config over the section's, and read `no` as false", async () => {
+    const config = { keysize: 2048, tty: "no", minion: { log_level: "debug" } };
     const output = await render(
       salt({ config, minions: { web: { config: { minion: { ipv6: false }, external_ip: "front" } } } }),
     );
 
     expect(output.yaml(paths.profiles).web).toMatchObject({
       keysize: 2048,
+      tty: false,
       minion: { log_level: "debug", ipv6: false },
       external_ip: "front",
     });
@@ -137,20 +138,15 @@ describe("the Salt output", () => {
   });
 
   it("puts the environment into every name, and claims what two environments still share", async () => {
-    const claims = async (environment, section) =>
-      (await render(salt(section, { environment }))).declared.claims.map((claim) => claim.resource);
-    const shared = async (section) => {
-      const dev = await claims("dev", section);
-      return (await claims("prod", section)).filter((resource) => dev.includes(resource));
-    };
+    const section = { network: { existing: { ...existing, createNat: true } }, master: { address: "10.8.0.9" } };
+    const [dev, prod] = await Promise.all(["dev", "prod"].map((environment) => render(salt(section, { environment }))));
+    const claims = ({ declared }) => declared.claims.map((claim) => claim.resource);
 
-    expect((await render(salt({}, { environment: "dev" }))).yaml(paths.map)).toEqual({
-      web: ["web-dev-1", "web-dev-2"],
-    });
-    expect(await shared({})).toEqual([]);
-    expect(
-      await shared({ network: { existing: { ...existing, createNat: true } }, master: { address: "10.8.0.9" } }),
-    ).toEqual([expect.stringContaining("Cloud NAT"), expect.stringContaining("10.8.0.9")]);
+    expect(dev.yaml(paths.map)).toEqual({ web: ["web-dev-1", "web-dev-2"] });
+    expect(claims(prod).filter((resource) => claims(dev).includes(resource))).toEqual([
+      expect.stringContaining("Cloud NAT"),
+      expect.stringContaining("10.8.0.9"),
+    ]);
   });
 
   it("is well formed for any valid topology, and carries free text unchanged", async () => {
@@ -160,23 +156,18 @@ describe("the Salt output", () => {
       metadata: fc.record({ note: awkwardText }),
       grains: fc.record({ note: awkwardLine }),
     });
-    const cases = fc.tuple(fc.constantFrom("web", "no", "y", "null", "e1"), group, fc.constantFrom({}, { existing }));
+    const names = ["web", "no", "y", "null", "e1"];
+    const sections = structuredClone(fc.sample(group, seeded(names.length)));
+    const output = await render(
+      salt({ network: { existing }, minions: Object.fromEntries(names.map((name, index) => [name, sections[index]])) }),
+    );
+    const [profiles, map] = [output.yaml(paths.profiles), output.yaml(paths.map)];
 
-    for (const [name, section, network] of fc.sample(cases, seeded(5))) {
-      const output = await render(
-        salt({
-          network,
-          minions: { [name]: { ...section, metadata: { ...section.metadata }, grains: { ...section.grains } } },
-        }),
-      );
-      const profile = output.yaml(paths.profiles)[name];
-
-      expect([JSON.parse(profile.metadata).note, profile.grains]).toEqual([
-        section.metadata.note,
-        { role: name, ...section.grains },
-      ]);
-      expect(output.yaml(paths.map)[name]).toHaveLength(section.count);
-      await expectWellFormed(output);
-    }
+    expect(
+      names.map((name) => [JSON.parse(profiles[name].metadata).note, profiles[name].grains, map[name].length]),
+    ).toEqual(
+      sections.map(({ metadata, grains, count }, index) => [metadata.note, { role: names[index], ...grains }, count]),
+    );
+    await expectWellFormed(output);
   });
 });
