@@ -1,4 +1,5 @@
 import type { FilesContext } from "../../lib/generator.ts";
+import { combine } from "../../lib/models/declaration.ts";
 import type { Overview, RepositoryPart } from "../../lib/models/declaration.ts";
 import { outputFile } from "../../lib/render/output-file.ts";
 import type { OutputFile } from "../../lib/render/output-file.ts";
@@ -18,6 +19,9 @@ export function readmeFiles(
     environment,
     ciProvider: ci?.provider,
     diagram: diagram(overview),
+    needs: [...overview.parts]
+      .map(([part, declaration]) => ({ part, prerequisites: combine([declaration]).prerequisites }))
+      .filter(({ prerequisites }) => prerequisites.length > 0),
     steps: overview.steps.map((step, index) => ({ ...step, number: index + 1 })),
   };
   return [{ ...render.file("README.md", "app/README.md.hbs", view), fallbackPath: "KEELSON.md" }];

@@ -85,6 +85,8 @@ export interface Declaration {
 export type Declared = Required<Declaration>;
 
 export interface Overview extends Declared {
+  /** Each generator's own share, by its name. */
+  readonly parts: ReadonlyMap<string, Declaration>;
   /** The rules that the output's comments name. */
   readonly fixes: readonly Rule[];
 }

@@ -111,15 +111,16 @@ export async function renderEnvironment(
   const context: FilesContext = { ...modelled.context, render: createRenderer(templates) };
   const active = [...modelled.active];
   const { declared, files, extras } = refusingUnquotable(topology, () => {
-    const declarations = combine(active.map(([generator, model]) => generator.declare(model, context)));
-    const parts = active.flatMap(([generator, model]) => {
+    const parts = new Map(active.map(([generator, model]) => [generator.name, generator.declare(model, context)]));
+    const declarations = combine([...parts.values()]);
+    const own = active.flatMap(([generator, model]) => {
       options.onProgress?.(`Rendering ${generator.name}`);
       return generator.files(model, context);
     });
-    const overview = { ...declarations, fixes: fixesIn(parts, generators) };
+    const overview = { ...declarations, parts, fixes: fixesIn(own, generators) };
     const all = [
       ...active.flatMap(([generator, model]) => generator.overviewFiles?.(model, overview, context) ?? []),
-      ...parts,
+      ...own,
     ];
     return { declared: declarations, files: all, extras: extraFiles(contents, templates, topology.data, all) };
   });

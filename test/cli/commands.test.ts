@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import manifest from "../../package.json";
 import { keelson } from "../support/cli.ts";
-import { filesIn, fixture, folderWith, writeFiles } from "../support/folders.ts";
+import { example, filesIn, fixture, folderWith, writeFiles } from "../support/folders.ts";
 
 const topology = { "keelson.yaml": fixture("consul-federation") };
 
@@ -74,11 +74,11 @@ it("annotates lines under GitHub Actions", async () => {
 });
 
 it("says which validators are not installed, and fails for that only on request", async () => {
-  const cwd = folderWith(topology);
+  const cwd = folderWith({ "keelson.yaml": example("rke2"), "shellcheck/a folder, not the program": "" });
   await keelson(cwd, ["generate"]);
   const verify = (...flags) => keelson(cwd, ["verify", ...flags], { env: { PATH: cwd } });
 
-  expect(await verify()).toMatchObject({ status: 0, stdout: expect.stringContaining("terraform is not installed") });
+  expect(await verify()).toMatchObject({ status: 0, stdout: expect.stringContaining("shellcheck is not installed") });
   expect((await verify("--require-tools")).status).toBe(1);
 });
 

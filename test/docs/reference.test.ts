@@ -20,13 +20,21 @@ it("the rule catalogue follows the rules (`npm run docs` updates it)", async () 
   await expect(ruleCatalogue(generators)).toMatchFileSnapshot("../../docs/rules.md");
 });
 
-it("rule ids are unique, and each generator's rules carry its name and a public link", () => {
+it("rule ids are unique, and each generator's rules carry its name", () => {
   const ids = allRules(generators).map((rule) => rule.id);
-  const misfits = generators.flatMap(({ name, key, rules }) =>
-    rules.filter(({ id, link }) => !id.startsWith(`${name}/`) || (key && !link?.startsWith("https://"))),
-  );
+  const misnamed = generators.flatMap(({ name, rules }) => rules.filter(({ id }) => !id.startsWith(`${name}/`)));
 
-  expect([new Set(ids).size, misfits]).toEqual([ids.length, []]);
+  expect([new Set(ids).size, misnamed]).toEqual([ids.length, []]);
+});
+
+it("only rules about Keelson itself go without a public link", () => {
+  const rules = generators.filter(({ key }) => key).flatMap((generator) => generator.rules);
+
+  expect(rules.filter(({ link }) => !link?.startsWith("https://")).map((rule) => rule.id)).toEqual([
+    "terraform/nothing-to-install",
+    "boundary/managed-key",
+    "traefik/needs-boundary",
+  ]);
 });
 
 it("every link between the docs leads somewhere", () => {
