@@ -39,7 +39,9 @@ function isTemplate(text: string, isYaml: boolean): boolean {
     return /^\s*(\{\{|\{%|<%|%\{|\$\{)|=\s*(\{\{|<%|\$\{)|\[\[-? ?(\.|(template|var|meta|if|range) )|^[^"\n]*\{\{/m.test(
       text,
     );
-  return /^\s*(- )*(\{\{|\{%|<%|%\{|\$\{)|^[^#"'\n]*:\s+[^"'|>#\s]*(?<!\$)\{\{|<%/m.test(text);
+  // A template inside a block of text, as Helm values often have, leaves the file YAML.
+  const structure = text.replace(/^( *)[\w.-]+: *[|>][+-]? *\n(\1 +\S.*\n| *\n)*/gm, "");
+  return /^\s*(- )*(\{\{|\{%|<%|%\{|\$\{)|^[^#"'\n]*:\s+[^"'|>#\s]*(?<!\$)\{\{|<%/m.test(structure);
 }
 
 /** Vault, Consul, Boundary and Nomad's agent read HCL 1, which allows much that the HCL 2 parser refuses. */

@@ -24,7 +24,17 @@ export interface SourceFile {
   place(path: KeyPath): Place;
 }
 
+/** YAML reads one as text, and the errors that follow point elsewhere. */
+function refuseNoBreakSpace(text: string, file: string): void {
+  const line =
+    text.split("\n").findIndex((each) => /^[ \u00A0-]*(\u00A0[\w-]+:|[\w-]+:\u00A0)/.test(each.slice(0, 200))) + 1;
+  if (line === 0) return;
+  const message = "The line has a no-break space, as text pasted from a web page may.";
+  throw new Refusal([finding(topologyRules.syntax, inFile(file, line), message, { fix: "Use plain spaces." })]);
+}
+
 export function parseSource(text: string, file: string): SourceFile {
+  refuseNoBreakSpace(text, file);
   const { trees, problems } = parseYaml(text, { keepSpelling: true });
   if (problems.length > 0) {
     throw new Refusal(

@@ -125,7 +125,7 @@ export function schemaProblems(
         rule: topologyRules.invalid,
         path,
         message: issue.message,
-        fix: description && `Correct the value. ${description}`,
+        fix: description && `Correct the value. About this key: ${description}`,
       },
     ];
   });

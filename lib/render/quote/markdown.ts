@@ -42,5 +42,5 @@ export function fence(language: unknown, lines: unknown): string {
 
 /** A quoted Mermaid label. */
 export function mermaid(value: unknown): string {
-  return `"${comment(value).replace(/[^\p{L}\p{N} .,/()@+=-]/gu, (character) => `#${character.codePointAt(0)};`)}"`;
+  return `"${comment(value).replace(/[^\p{L}\p{N} .,'/()@+=-]/gu, (character) => `#${character.codePointAt(0)};`)}"`;
 }

@@ -50,6 +50,10 @@ it("reports a file that should parse and does not", async () => {
   expect([outcome.exitCode, ...places(outcome)]).toEqual([1, "a.yaml:2", "b.tf:2", "c.toml:2"]);
 });
 
+it("does not take YAML for a template because a block of text holds one", async () => {
+  expect(places(await linted({ "values.yaml": "a: |\n  app: {{ .Name }}\nb:\n\tc: 1\n" }))).toEqual(["values.yaml:4"]);
+});
+
 it("lets HCL 1 pass where it may be meant", async () => {
   const quotedKey = 'parameters {\n  "type" = "ssd"\n}\n';
   const outcome = await linted({ "volume.hcl": quotedKey, "job.nomad.hcl": quotedKey, "open.hcl": "a {\n" });
