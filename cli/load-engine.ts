@@ -10,8 +10,14 @@ export const engineIn = (dist: string): string => join(dist, "engine.cjs");
 /** V8 accepts only bytecode that the same version made. */
 export const codeCacheIn = (dist: string): string => join(dist, `engine.v8-${process.versions.v8}.cache`);
 
+/** A run ends before optimised code repays its making, even on 200 clusters. Bytecode is tied to this flag too. */
+function skipOptimising(): void {
+  process.getBuiltinModule("node:v8").setFlagsFromString("--no-opt");
+}
+
 /** `require` for the bundle, with a script that can take and give bytecode. */
 export function evaluate(dist: string, cachedData?: Buffer): { engine: Engine; script: Script } {
+  skipOptimising();
   const filename = engineIn(dist);
   const script = new Script(Module.wrap(readFileSync(filename, "utf8")), { filename, cachedData });
   const bundle = { exports: {} };
@@ -22,6 +28,7 @@ export function evaluate(dist: string, cachedData?: Buffer): { engine: Engine; s
 /** Compiling is a large part of a run, so the build leaves bytecode for its own Node. Newer ones keep a cache themselves. */
 function load(dist: string): Engine {
   if (existsSync(codeCacheIn(dist))) return evaluate(dist, readFileSync(codeCacheIn(dist))).engine;
+  skipOptimising();
   (Module as { enableCompileCache?: () => void }).enableCompileCache?.();
   return Module.createRequire(engineIn(dist))(engineIn(dist)) as Engine;
 }
