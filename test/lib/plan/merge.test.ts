@@ -30,6 +30,16 @@ it("marks a conflict, writes everything else, and fails until it is resolved", a
   expect(await repo.check()).toMatchObject({ exitCode: 0, statuses: { a: "edited" } });
 });
 
+it("keeps one open conflict, against the newest text, through further runs", async () => {
+  const repo = await generated({ a: text });
+  repo.edit("a", "two", "mine");
+  await repo.render({ a: text.replace("two", "2") });
+  await repo.render({ a: text.replace("two", "II") });
+
+  expect((await repo.render({ a: text.replace("two", "II").replace("five", "5") })).exitCode).toBe(1);
+  expect(repo.read("a")).toBe(`one\n${markers.start}\nmine\n${markers.middle}\nII\n${markers.end}\nthree\nfour\n5\n`);
+});
+
 it.each([
   ["values.yaml", "a: 1\nb: 2\nc: 3\n", "port: 1\n", "port: 2\n"],
   ["traefik.toml", "a = 1\nb = 2\nc = 3\n", "port = 1\n", "port = 2\n"],
