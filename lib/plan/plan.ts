@@ -62,10 +62,16 @@ function obstruction(disk: Disk, entry: Entry): Finding[] {
   ];
 }
 
+/** Whether a file with no baseline is an edited copy of this text, and not a file of the user's own. */
+function resembles(found: string | undefined, generated: string): boolean {
+  const [has, wanted] = [new Set(found?.split("\n")), [...new Set(generated.split("\n"))]];
+  return wanted.filter((line) => has.has(line)).length > wanted.length / 2;
+}
+
 /** Once a file has taken its fallback it stays there, and it takes it only to spare a file of the user's. */
 function placeOf(file: OutputFile, disk: Disk, owned: ReadonlySet<string>): string {
   if (file.fallbackPath === undefined || owned.has(file.path)) return file.path;
-  const isSpared = disk.read(file.path).kind !== "absent" && textAt(disk, file.path) !== file.content;
+  const isSpared = disk.read(file.path).kind !== "absent" && !resembles(textAt(disk, file.path), file.content);
   return isSpared || owned.has(file.fallbackPath) ? file.fallbackPath : file.path;
 }
 
@@ -96,14 +102,14 @@ function inTheWay({ status, disk, base, shown }: PlannedFile): Finding[] {
 }
 
 function stateSteps(disk: Disk, topology: string | undefined, hasOtherSteps: boolean, toolkit: Toolkit): Step[] {
-  const stepTo = (path: string, content: string): Step[] =>
+  const stepTo = (path: string, content: string | undefined): Step[] =>
     textAt(disk, path) === content ? [] : [[{ path, content }]];
   const steps = [
     ...stepTo(statePaths.format, jsonText({ format: stateFormat })),
     ...stepTo(statePaths.ignore, `/${lockPrefix}*\n/pending/\n`),
+    ...stepTo(statePaths.topology, topology),
   ];
   if (topology === undefined) return steps;
-  steps.push(...stepTo(statePaths.topology, topology));
   // The schema is for editors, and never a reason by itself to touch a project.
   const needsSchema = hasOtherSteps || steps.length > 0 || !disk.namesIn(statePaths.folder).includes("schema.json");
   return needsSchema ? [...steps, ...stepTo(statePaths.schema, toolkit.editorSchema())] : steps;
@@ -160,7 +166,10 @@ export async function planOutput(output: Output, options: PlanOptions): Promise<
     yamlText(environment.topology.data, {
       header: "The topology as last generated, with presets and defaults applied.",
     });
-  const earlier = textAt(disk, statePaths.topology);
+  // A project's first environment takes over from what was generated at its root.
+  const inherited =
+    output.name === undefined ? undefined : textAt(new Disk(options.cwd, options.cwd), statePaths.topology);
+  const earlier = textAt(disk, statePaths.topology) ?? inherited;
   const warnings =
     environment && earlier !== undefined && earlier !== topology
       ? harmfulChanges(earlier, environment, options.toolkit.generators)

@@ -1,5 +1,6 @@
 import type { Environment } from "../render/environment.ts";
 import { projectRules } from "../rules/project-rules.ts";
+import { formatPath } from "../topology/key-path.ts";
 
 /** Reports every resource that two environments both claim. */
 export function reportClashes(environments: ReadonlyMap<string, Environment>): void {
@@ -13,6 +14,9 @@ export function reportClashes(environments: ReadonlyMap<string, Environment>): v
           projectRules.clash,
           path,
           `The environments ${holder} and ${name} both use ${resource}.`,
+          {
+            fix: `Give ${name} its own ${formatPath(path)}: in its topology, or with \`keelson init --env ${name} --set\`.`,
+          },
         );
     }
   }

@@ -129,6 +129,15 @@ describe("a lost or damaged .keelson/", () => {
     expect(repo.read("a")).toBe("mine\ntwo\nthree\nfour\n5\n");
   });
 
+  it("knows its own edited README again, and writes no second one", async () => {
+    const repo = await generated({ a: text });
+    repo.edit("README.md", "# acme", "# Ours");
+    repo.remove(".keelson");
+
+    expect((await repo.generate({ adopt: true })).statuses["README.md"]).toBe("adopted");
+    expect(repo.has("KEELSON.md")).toBe(false);
+  });
+
   it("settles a conflict that git left in a file and its base, and keeps an edit beside it", async () => {
     const repo = await generated({ a: text });
     const conflicted = text.replace("five", "<<<<<<< HEAD\nours\n=======\ntheirs\n>>>>>>> other");

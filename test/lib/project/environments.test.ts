@@ -73,13 +73,14 @@ it("suggests the nearest name for an unknown environment", async () => {
   expect((await estate().generate({ env: "prd" })).findings[0].fix).toContain('"prod"');
 });
 
-it("moves a plain project to environments without losing an edit", async () => {
+it("moves a plain project to environments with a warning, and without losing an edit", async () => {
   const repo = await generated({ plain: "1\n", edited: "1\n" });
   repo.write({ edited: "mine\n" });
   const request = { cwd: repo.root, names: [], flags: { yes: true, env: "dev" }, prompter: undefined };
   const { findings } = await (await prepareInit(toolkit, request))();
 
-  expect(findings).toMatchObject([{ rule: "output/orphaned", file: "edited" }]);
+  expect(findings).toMatchObject([{ rule: "app/environment-changed" }, { rule: "output/orphaned", file: "edited" }]);
+  expect(repo.has(".keelson/topology.yaml")).toBe(false);
   expect([repo.has("plain"), repo.read("edited"), repo.read("environments/dev/plain")]).toEqual([
     false,
     "mine\n",
