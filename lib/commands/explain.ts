@@ -1,7 +1,7 @@
 import { usageRefusal } from "../errors.ts";
 import type { Generator } from "../generator.ts";
 import type { Outcome } from "../report/outcome.ts";
-import { styled } from "../report/style.ts";
+import { styled, wrap } from "../report/style.ts";
 import { allRules } from "../rules/catalogue.ts";
 import { nearest } from "../rules/nearest.ts";
 import type { Rule } from "../rules/rule.ts";
@@ -28,8 +28,7 @@ export function findRules(query: string, rules: readonly Rule[]): Rule[] {
 }
 
 function wrapped(label: string, text: string | undefined): string[] {
-  const lines = text?.match(/\S.{0,77}(?=\s|$)|\S+/g) ?? [];
-  return lines.map((line, index) => `${styled("dim", (index === 0 ? label : "").padEnd(9))}${line}`);
+  return wrap(text ?? "", 70).map((line, index) => `${styled("dim", (index === 0 ? label : "").padEnd(9))}${line}`);
 }
 
 function entry(rule: Rule): string {

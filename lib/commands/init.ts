@@ -3,6 +3,7 @@ import { dirname, join, resolve } from "node:path";
 import { Interruption, Refusal, usageRefusal } from "../errors.ts";
 import { conduct } from "../interview/conduct.ts";
 import type { InterviewRequest } from "../interview/conduct.ts";
+import { correct } from "../interview/corrections.ts";
 import type { Prompter } from "../interview/question.ts";
 import { blankTopology, nextSettings, referenceTo, refuseReplacing, startFrom } from "../interview/start.ts";
 import type { Start, StartFlags } from "../interview/start.ts";
@@ -15,7 +16,7 @@ import { readSettings, settingsText, yoRcName } from "../project/yo-rc.ts";
 import type { ProjectSettings } from "../project/yo-rc.ts";
 import { shellWord } from "../render/quote/shell.ts";
 import { nextSteps, summaryOf } from "../report/interview.ts";
-import { findingText } from "../report/outcome.ts";
+import { failure } from "../report/outcome.ts";
 import type { Outcome } from "../report/outcome.ts";
 import type { Toolkit } from "../toolkit.ts";
 import { valueAt } from "../topology/key-path.ts";
@@ -87,22 +88,17 @@ async function interviewUntilValid(
   request: InterviewRequest,
 ): Promise<Rendered> {
   const { prompter, settings } = request;
+  await conduct(files.interviewed, request);
   for (;;) {
-    await conduct(files.interviewed, request);
     try {
       return await renderProject(project, toolkit, {
         drafts: new Map(files.all.map((start) => [start.file, sourceOf(start)])),
-        settings,
+        // The draft holds them too. As layers, they trace a problem to its flag, but would undo a correction.
+        settings: prompter === undefined ? settings : [],
       });
     } catch (error) {
       if (!(error instanceof Refusal) || prompter === undefined) throw error;
-      prompter.say(`\n${error.findings.map(findingText).join("\n")}`);
-      const again = {
-        message: "Go through the questions again?",
-        why: "Your answers so far are the defaults.",
-        default: true,
-      };
-      if (!(await prompter.prompt({ type: "confirm", ...again }))) throw error;
+      await correct(error, files.interviewed, request, prompter);
     }
   }
 }
@@ -135,12 +131,10 @@ export async function prepareInit(toolkit: Toolkit, request: InitRequest): Promi
     return writeRendered(rendered, toolkit, cwd, { ...flags, dryRun }, own);
   };
   if (prompter !== undefined) {
-    prompter.say(
-      summaryOf(
-        files.all.map((start) => start.draft),
-        rendered,
-      ),
-    );
+    // A file in the way is shown here too, while it can still be moved.
+    const { findings } = await write(true).catch(failure);
+    const drafts = files.all.map((start) => start.draft);
+    prompter.say(summaryOf(drafts, rendered, findings));
     const confirmation = { message: "Write these files?", why: "Nothing has been written so far.", default: true };
     if (!flags.dryRun && !(await prompter.prompt({ type: "confirm", ...confirmation }))) throw new Interruption();
   }

@@ -47,18 +47,22 @@ function applySettings({ draft }: Start, settings: InterviewRequest["settings"])
   }
 }
 
+export function sessionFor(start: Start, request: InterviewRequest): Session {
+  return new Session({
+    ...request,
+    draft: start.draft,
+    sections: sectionKeys(request.generators),
+    inheritance: inherit(start.draft.source, start.file, request),
+    settled: request.settings.map((setting) => setting.path),
+    folderName: basename(request.cwd),
+  });
+}
+
 /** Asks the questions, or takes their defaults, and leaves the answers in the draft. */
 export async function conduct(start: Start, request: InterviewRequest): Promise<void> {
   const { generators, prompter, settings } = request;
   const named = namedGenerators(request);
-  const session = new Session({
-    ...request,
-    draft: start.draft,
-    sections: sectionKeys(generators),
-    inheritance: inherit(start.draft.source, start.file, request),
-    settled: settings.map((setting) => setting.path),
-    folderName: basename(request.cwd),
-  });
+  const session = sessionFor(start, request);
   const parts = partsOf(generators);
   const wereOn = parts.filter((part) => isOn(part, session));
   applySettings(start, settings);

@@ -1,5 +1,5 @@
 import { Interruption } from "../errors.ts";
-import { styled } from "../report/style.ts";
+import { styled, wrap } from "../report/style.ts";
 import type { Choice, Prompt, Prompter } from "./question.ts";
 
 /** inquirer's `prompt`, or Yeoman's, which wraps it. */
@@ -50,7 +50,7 @@ export function terminalPrompter(ask: Ask): Prompter | undefined {
   return {
     say,
     prompt: async (prompt) => {
-      say(styled("dim", `\n  ${prompt.why}`));
+      say(styled("dim", `\n  ${wrap(prompt.why, (process.stdout.columns || 80) - 3).join("\n  ")}`));
       try {
         return (await ask([questionFor(prompt)])).answer;
       } catch (error) {

@@ -12,6 +12,13 @@ const clear = "-";
 type Reading<Answer> =
   { readonly answer: Answer | undefined; readonly problem?: undefined } | { readonly problem: string };
 
+function problemWith(value: unknown, issue: z.core.$ZodIssue | undefined): string {
+  if (issue === undefined) return "This key takes no answer.";
+  const item: unknown = Array.isArray(value) ? value[Number(issue.path[0])] : undefined;
+  if (typeof item !== "string") return issue.message;
+  return `"${item}": ${issue.message}${/\s/.test(item) ? " Separate items with commas." : ""}`;
+}
+
 function read<Answer>(typed: unknown, question: Question<Answer>, schemas: readonly Schema[]): Reading<Answer> {
   const isEmpty =
     typeof typed === "string" ? ["", clear].includes(typed.trim()) : Array.isArray(typed) && typed.length === 0;
@@ -25,8 +32,7 @@ function read<Answer>(typed: unknown, question: Question<Answer>, schemas: reado
   );
   const results = schemas.map((schema) => z.safeParse(schema, value, { error: wordIssue }));
   const parsed = results.find((result) => result.success);
-  if (parsed === undefined)
-    return { problem: results[0]?.error?.issues.map((issue) => issue.message)[0] ?? "This key takes no answer." };
+  if (parsed === undefined) return { problem: problemWith(value, results[0]?.error?.issues[0]) };
   const problem = ambiguity ?? question.validate?.(parsed.data as Answer);
   return problem === undefined ? { answer: parsed.data as Answer } : { problem };
 }

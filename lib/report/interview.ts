@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Draft } from "../interview/draft.ts";
 import type { Rendered } from "../project/outputs.ts";
+import type { Finding } from "../rules/finding.ts";
 import { displayPath } from "../topology/text-file.ts";
 import { findingText } from "./outcome.ts";
 import { counted, styled } from "./style.ts";
@@ -9,7 +10,7 @@ import { counted, styled } from "./style.ts";
 const indented = (text: string): string => text.trimEnd().replace(/^(?=.)/gm, "  ");
 
 /** What is about to be written: the answers as they will be stored, then the files by folder. */
-export function summaryOf(drafts: readonly Draft[], { outputs, warnings }: Rendered): string {
+export function summaryOf(drafts: readonly Draft[], { outputs }: Rendered, findings: readonly Finding[]): string {
   const answers = drafts.map(
     (draft) => `${styled("bold", draft.shownAs)}\n${indented(draft.text.replace(/^# yaml-language-server.*\n/, ""))}`,
   );
@@ -24,7 +25,7 @@ export function summaryOf(drafts: readonly Draft[], { outputs, warnings }: Rende
       );
     return `${styled("bold", folder)}\n${indented(rows.join("\n"))}`;
   });
-  return `\n${[...answers, ...trees, ...warnings.map(findingText)].join("\n\n")}`;
+  return `\n${[...answers, ...trees, ...findings.map(findingText)].join("\n\n")}`;
 }
 
 export function nextSteps({ outputs }: Rendered, topology: string, repeat: string, cwd: string): string {

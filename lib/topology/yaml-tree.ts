@@ -179,6 +179,8 @@ function describe(error: YAMLError, lineText: string): Omit<SyntaxProblem, "line
   if (/^ *\t/.test(lineText))
     return { kind: "syntax", message: "The line is indented with a tab. YAML takes spaces only." };
   if (/^(<{7}|={7}|>{7})/.test(lineText)) return { kind: "syntax", message: "The file holds a merge conflict marker." };
+  if (/^\s*[\w-]+:[^\s:/]/.test(lineText)) return { kind: "syntax", message: "A space must follow the colon." };
+  if (error.code === "BAD_ALIAS") return { kind: "syntax", message: "Text that starts with * needs quotes." };
   if (lineText.startsWith("```")) return { kind: "syntax", message: "The line is a Markdown code fence, not YAML." };
   return { kind: "syntax", message: `${error.message}.` };
 }

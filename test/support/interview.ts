@@ -16,7 +16,7 @@ export async function interview(names, answers = {}, { cwd = folderWith(), flags
   const prompter = {
     say: (text) => said.push(text),
     prompt: async (prompt) => {
-      if (prompt.message === "Go through the questions again?" && asked.includes(prompt.message)) return false;
+      if (prompt.message === "What now?" && (asked.includes(prompt.message) || !answers["What now?"])) return "stop";
       asked.push(prompt.message);
       const key = Object.keys(answers).find((fragment) => prompt.message.includes(fragment));
       unused.delete(key);

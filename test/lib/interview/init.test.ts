@@ -25,6 +25,25 @@ describe("the interview", () => {
     expect(outcome.summary).toContain("keelson init --yes --from keelson.yaml");
   });
 
+  it("asks again for just the value that a rule refuses", async () => {
+    const flags = { set: ["rke2.main.servers=192.0.2.1", "rke2.main.agents=192.0.2.1"] };
+    const { topology, asked } = await interview(
+      ["rke2"],
+      { "What now?": "correct", "rke2.main.agents": "192.0.2.2" },
+      { flags },
+    );
+
+    expect(topology.rke2.main).toMatchObject({ servers: ["192.0.2.1"], agents: ["192.0.2.2"] });
+    expect(new Set(asked).size).toBe(asked.length);
+  });
+
+  it("shows a harmful change in the summary, before anything is written", async () => {
+    const { cwd } = await interview(["consul"]);
+    const { said } = await interview(["consul"], { "datacenter called": "other" }, { cwd });
+
+    expect(said.at(-1)).toContain("consul/identity-changed");
+  });
+
   it("writes nothing when the summary is declined", async () => {
     const cwd = folderWith();
 

@@ -61,6 +61,8 @@ describe("a refusal", () => {
   it.each([
     ["a tab", "name: acme\nnomad:\n\tacl: true\n", "topology/syntax", 3, "tab"],
     ["a no-break space", "name: acme\nnomad:\n\u00A0\u00A0acl: true\n", "topology/syntax", 3, "no-break"],
+    ["a missing space", "nomad:\n  acl:true\n  region: eu\n", "topology/syntax", 2, "space"],
+    ["a bare star", "nomad:\n  datacenters:\n    - *\n", "topology/syntax", 3, "quotes"],
     ["a code fence", "```yaml\nname: acme\n```\n", "topology/syntax", 1, "fence"],
     ["a duplicate key", `${clean}name: other\n`, "topology/syntax", 8, "line 1"],
     ["a second document", `${clean}---\nname: other\n`, "topology/syntax", 9, "second"],
