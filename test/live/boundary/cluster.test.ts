@@ -68,6 +68,12 @@ describeWith(["vault", "nomad", "traefik", "openssl"], "the generated jobs, with
       expect(batches.map(({ env }) => env.BOUNDARY_POSTGRES_URL)).toEqual([databaseUrl, databaseUrl]);
     });
 
+    it("shows what the init job printed, to someone who pastes the step", () => {
+      const log = deployed.printed.get("nomad alloc logs -namespace=access -job boundary-database-init");
+
+      expect(JSON.parse(log).name).toBe("boundary-database-init");
+    });
+
     it("gives every instance its own name, and the workers three separate upstreams", async () => {
       const addresses = await addressesOf(controllers);
 

@@ -45,12 +45,14 @@ export async function startPlatform() {
     const certificate = await certificateFor(topology.boundary.host, cwd);
     const shell = (script) => succeed("bash", ["-euc", script], { cwd, env, input: `${databaseUrl}\n` });
     const steps = output.declared.steps.filter(({ stage }) => stage !== "confirm");
-    const commands = steps.flatMap((step) => step.commands).filter((command) => !command.includes("alloc logs"));
-    await shell(commands.filter((command) => !command.startsWith("nomad job run")).join("\n"));
+    const commands = steps.flatMap((step) => step.commands);
     const run = (file) => nomad.run(join(cwd, file), withoutDocker);
-    for (const command of commands.filter((each) => each.startsWith("nomad job run")))
-      await run(command.split(" ").at(-1));
-    return { output, cwd, certificate, shell, run };
+    const printed = new Map();
+    for (const command of commands) {
+      if (command.startsWith("nomad job run")) await run(command.split(" ").at(-1));
+      else printed.set(command, await shell(command));
+    }
+    return { output, cwd, certificate, shell, run, printed };
   }
 
   /** What the stand-in of each running allocation reports, in the order of their indexes. */

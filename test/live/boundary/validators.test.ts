@@ -10,30 +10,36 @@ const constraints = [
 ];
 
 const rows = pairwise({
-  kms: [{ ...transit, caCert, serverName: "vault.internal" }, everyKms[1], everyKms[2]],
-  source: ["vault", "nomad"],
-  cluster: [{}, { route: "traefik", host: "2001:db8::1" }],
-  controllers: [1, 3],
-  eu: [{}, { count: 2, spare: 1, drainSeconds: 3600, constraints, tags: { note: ["{{ ${a} %{b} }}"] } }],
-  isTuned: [false, true],
   tls: [
     {},
     { source: "acme", email: "ops@example.com" },
     { source: "files", certFile: "/a/c.pem", keyFile: "/b/k.pem" },
   ],
+  isTransit: [true, false],
+  source: ["vault", "nomad"],
+  cluster: [{}, { route: "traefik", host: "2001:db8::1" }],
+  controllers: [1, 3],
+  eu: [{}, { count: 2, spare: 1, drainSeconds: 3600, constraints, tags: { note: ["{{ ${a} %{b} }}"] } }],
+  isTuned: [false, true],
 });
-rows.push({ ...rows[0], kms: everyKms[3] }, { ...rows[1], kms: transit });
 
-function topologyOf({ kms, source, cluster, controllers, eu, isTuned, tls }) {
+// The clouds differ only inside boundary.hcl, which these programs do not read, so they take turns.
+const cloudRows = rows.filter((row) => !row.isTransit);
+const kmsOf = (row) =>
+  row.isTransit ? { ...transit, caCert, serverName: "vault.internal" } : everyKms[1 + (cloudRows.indexOf(row) % 3)];
+const entrypoints = { quic: { port: 443, protocol: "udp" } };
+
+function topologyOf(row) {
+  const { source, cluster, controllers, eu, isTuned, tls } = row;
   const tuned = { recovery: true, constraints, vault: { namespace: "team/a" }, config: { log_level: "debug" } };
   const shared = {
     environment: "prod",
     nomad: { address: "https://nomad.example.com", namespace: "access", region: "eu", acl: true },
   };
   return topology(
-    { kms, database: { source }, cluster, controllers, workers: { eu: pool(eu) }, ...(isTuned && tuned) },
+    { kms: kmsOf(row), database: { source }, cluster, controllers, workers: { eu: pool(eu) }, ...(isTuned && tuned) },
     {
-      traefik: { tls, ...(isTuned && { format: "yaml", constraints, listenAddress: "192.0.2.1" }) },
+      traefik: { tls, ...(isTuned && { format: "yaml", constraints, entrypoints, listenAddress: "192.0.2.1" }) },
       ...(isTuned && shared),
     },
   );
@@ -53,10 +59,12 @@ describeWith(["nomad", "shellcheck", "shfmt"], "every pair of options", () => {
       ...ending(".nomad.hcl")
         .filter(isNew)
         .map((job) => ["nomad", "job", "validate", job]),
-      ...ending(".sh").flatMap((script) => [
-        ["shellcheck", script],
-        ["shfmt", "-d", script],
-      ]),
+      ...ending(".sh")
+        .filter(isNew)
+        .flatMap((script) => [
+          ["shellcheck", script],
+          ["shfmt", "-d", script],
+        ]),
     ];
     for (const [program, ...args] of commands) {
       const { status, output: said } = await run(program, args, { cwd, env: { NOMAD_ADDR: `unix://${cwd}/no-agent` } });

@@ -44,6 +44,8 @@ const adminKubeconfig = JSON.stringify({
   ],
 });
 
+const outputs = new Map();
+
 /** A throwaway machine with the cluster's files in /cluster, on which RKE2, its download and systemd are faked. */
 export async function nodeWith(settings = {}, { top = {}, files = {}, fakes = {} } = {}) {
   const root = throwawayRoot({
@@ -51,7 +53,9 @@ export async function nodeWith(settings = {}, { top = {}, files = {}, fakes = {}
     fakes: { curl, systemctl: fakeScript("systemctl"), "server-kubectl": "", selinuxenabled: "exit 1", ...fakes },
   });
   const regenerate = async (changed) => {
-    const output = await render(cluster(changed, top));
+    const topology = JSON.stringify(cluster(changed, { name: "acme", ...top }));
+    if (!outputs.has(topology)) outputs.set(topology, await render(topology));
+    const output = outputs.get(topology);
     root.write(Object.fromEntries(output.files.map((file) => [file.path.replace("rke2/main/", "cluster/"), file])));
     return output;
   };

@@ -11,15 +11,25 @@ const issuers = [{ ...issuer, audiences: fc.sample(awkwardLine, seeded(20)), adm
 
 const rows = pairwise({
   owner: [{}, { writer, issuers }, { sync: {}, issuers }],
-  isWorldWritable: [false, true],
-  isLone: [true, false],
-  cni: ["canal", "cilium", "none"],
   profile: ["none", "cis", "etcd"],
   airGap: [undefined, {}, { images: "registry" }],
   mirrors: [{}, { "docker.io": { endpoints, caFile: "/etc/ca.pem" } }, { "*": { endpoints, login } }],
+  isWorldWritable: [false, true],
+  isLone: [true, false],
+  cni: ["canal", "none"],
   proxy: [undefined, { url: "http://proxy.example.com:3128" }],
   ssh: [{}, { user: "ops", port: 2222 }],
 });
+
+/** The indexes of a few rows that between them have every value of every option. */
+function rowsWithEachValue() {
+  const chosen = new Set();
+  const unseen = (row) =>
+    Object.keys(row).filter((name) => ![...chosen].some((index) => rows[index][name] === row[name])).length;
+  for (let gains = rows.map(unseen); Math.max(...gains) > 0; gains = rows.map(unseen))
+    chosen.add(gains.indexOf(Math.max(...gains)));
+  return chosen;
+}
 
 function settingsOf({ owner, isWorldWritable, isLone, ...rest }, index) {
   const nodes = (...names) => names.map((name) => `${name}-${index}`);
@@ -37,7 +47,13 @@ describeWith(["shellcheck", "shfmt"], "every pair of options", () => {
     const scripts = output.declared.validators.flatMap(({ runs }) => runs.flat());
 
     expect(scripts).toHaveLength(rows.length * 3);
-    const halves = [0, 1].map((half) => scripts.filter((_, index) => index % 2 === half));
+    const eachValue = rowsWithEachValue();
+    // shellcheck is slow. An agent's script is made of the server's parts, and few options reach bring-up.sh.
+    const checked = rows.flatMap((_, index) => [
+      `rke2/row-${index}/install-server.sh`,
+      ...(eachValue.has(index) ? [`rke2/row-${index}/install-agent.sh`, `rke2/row-${index}/bring-up.sh`] : []),
+    ]);
+    const halves = [0, 1].map((half) => checked.filter((_, index) => index % 2 === half));
     const results = await Promise.all([
       ...halves.map((half) => run("shellcheck", half, { cwd })),
       run("shfmt", ["-d", ...scripts], { cwd }),

@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { succeed } from "../../support/programs.ts";
 import { render } from "../../support/render.ts";
 import { throwawayRoot, throwawayRootNeeds } from "../../support/throwaway-root.ts";
 
@@ -68,12 +69,17 @@ const saltPython = {
   mode: 0o755,
 };
 
+const outputs = new Map();
+
 /** The output for a project that trusts the genuine test key. */
 export async function outputFor(section = {}) {
   const { genuine } = await signingKeys();
   const repository = { fingerprint: genuine.fingerprint };
   const minions = { web: { count: 2 }, gw: {} };
-  return render({ saltGce: { project: "acme-salt", zone: "europe-west1-b", repository, minions, ...section } });
+  const key = JSON.stringify(section);
+  const saltGce = { project: "acme-salt", zone: "europe-west1-b", repository, minions, ...section };
+  if (!outputs.has(key)) outputs.set(key, await render({ saltGce }));
+  return outputs.get(key);
 }
 
 /** The metadata that Terraform would give the master, read from main.tf. */
@@ -120,6 +126,17 @@ export async function newMaster(output, files = {}) {
     boot: () => root.run(["bash", `/${served.attribute("startup-script")}`]),
     preflight: (...args) => root.run(["/usr/local/sbin/salt-cloud-preflight", ...args]),
   };
+}
+
+let booted;
+
+/** A master after a first boot in which all was well. Each caller gets a copy of the same one. */
+export async function bootedMaster() {
+  const output = await outputFor();
+  if (booted === undefined) await (booted = await newMaster(output)).boot();
+  const master = await newMaster(output);
+  await succeed("cp", ["--archive", `${booted.path("")}/.`, master.path("")]);
+  return master;
 }
 
 /** A new VM as salt-cloud leaves it just before it runs the script. */

@@ -2,6 +2,7 @@ import { chownSync, rmSync } from "node:fs";
 import { expect, it } from "vitest";
 import { describeWith } from "../../support/programs.ts";
 import {
+  bootedMaster,
   callsDuring,
   libcloudFile,
   machineNeeds,
@@ -14,12 +15,6 @@ import {
 
 const sshKey = "etc/salt/cloud-keys/deploy";
 const failures = (text) => text.match(/^FAIL .*/gm) ?? [];
-
-async function bootedMaster(section) {
-  const master = await newMaster(await outputFor(section));
-  await master.boot();
-  return master;
-}
 
 const faults = [
   {
@@ -109,9 +104,10 @@ describeWith(machineNeeds, "the master's preflight script", () => {
   });
 
   it("names a leftover disk and a stale key under any name of the map, and deletes neither", async () => {
-    const master = await bootedMaster({
-      minions: { web: { count: 2, zones: ["europe-west1-b", "europe-west1-c"] }, gw: {} },
-    });
+    const master = await newMaster(
+      await outputFor({ minions: { web: { count: 2, zones: ["europe-west1-b", "europe-west1-c"] }, gw: {} } }),
+    );
+    await master.boot();
     master.write({ "project/disks": "web-2\teurope-west1-c\n", "etc/salt/pki/master/minions_denied/gw-1": "key" });
     const before = stateOf(master);
 

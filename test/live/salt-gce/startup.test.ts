@@ -4,6 +4,7 @@ import { parse } from "yaml";
 import { describeWith } from "../../support/programs.ts";
 import {
   attributesOf,
+  bootedMaster,
   callsDuring,
   libcloudFile,
   machineNeeds,
@@ -42,8 +43,7 @@ describeWith(machineNeeds, "the master's startup script", () => {
   });
 
   it("changes nothing at the second boot, and downloads only its metadata", async () => {
-    const master = await newMaster(await outputFor());
-    await master.boot();
+    const master = await bootedMaster();
     const before = stateOf(master);
 
     const second = await callsDuring(master, master.boot);
@@ -108,8 +108,7 @@ describeWith(machineNeeds, "the master's startup script", () => {
   });
 
   it("writes a pin under which the real apt passes over every other release", async () => {
-    const master = await newMaster(await outputFor());
-    await master.boot();
+    const master = await bootedMaster();
     const stanza = (version) =>
       `Package: salt-master\nVersion: ${version}\nArchitecture: all\nFilename: x.deb\nSize: 1\n`;
     master.write({

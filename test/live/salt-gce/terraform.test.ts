@@ -7,29 +7,29 @@ import { describeWith, run, succeed } from "../../support/programs.ts";
 import { render } from "../../support/render.ts";
 
 const existing = { name: "corp", subnetwork: "apps" };
-const networks = {
-  new: { network: {} },
-  existing: { network: { existing } },
-  existingWithNat: { network: { existing: { ...existing, createNat: true } }, address: "10.8.0.9" },
-};
-const rows = pairwise({
-  network: Object.keys(networks),
-  role: ["predefined", "custom"],
-  admins: [[], ["group:ops@example.com", "user:ada@example.com"]],
-  machineType: ["e2-medium", "e2-micro"],
-  environment: [undefined, "prod"],
-});
 
-function topologyOf({ network, role, admins, machineType, environment }) {
+// Each row starts the provider several times, so NAT, the master's size and the environment ride on these options.
+const rows = pairwise({ isExisting: [false, true], role: ["predefined", "custom"], hasAdmins: [false, true] });
+
+function topologyOf({ isExisting, role, hasAdmins }) {
+  const isCustom = role === "custom";
+  const createNat = isExisting && isCustom;
   return {
-    environment,
+    ...(hasAdmins && {
+      environment: "prod",
+      terraform: { backend: { type: "gcs", config: { bucket: "acme-state" } } },
+    }),
     allow: ["salt-gce/master-memory"],
-    terraform: environment && { backend: { type: "gcs", config: { bucket: "acme-state" } } },
     saltGce: {
       project: "acme-salt",
       zone: "europe-west1-b",
-      network: networks[network].network,
-      master: { role, admins, machineType, address: networks[network].address },
+      network: isExisting ? { existing: { ...existing, createNat } } : {},
+      master: {
+        role,
+        admins: hasAdmins ? ["group:ops@example.com", "user:ada@example.com"] : [],
+        machineType: isCustom ? "e2-micro" : "e2-medium",
+        address: createNat ? "10.8.0.9" : undefined,
+      },
       minions: { web: { count: 2 } },
     },
   };
@@ -42,13 +42,15 @@ async function initialised(topology, program = "terraform") {
 }
 
 describeWith(["terraform", "tflint"], "the Salt master's root module, with the google provider mocked", () => {
-  it.each(rows)("is formatted, valid, clean under tflint and passes its own tests: %j", async (row) => {
+  it.each(rows)("is formatted, clean under tflint, and valid: %j", async (row) => {
     const cwd = await initialised(topologyOf(row));
 
     await succeed("terraform", ["fmt", "-check", "-diff", "-recursive"], { cwd });
-    await succeed("terraform", ["validate"], { cwd });
     await succeed("tflint", [], { cwd });
-    expect(await succeed("terraform", ["test", "-no-color"], { cwd })).toMatch(/Success! [34] passed, 0 failed/);
+    // `test` validates too, at several times the cost. The rows with admins have each network and each role.
+    expect(await succeed("terraform", [row.hasAdmins ? "test" : "validate", "-no-color"], { cwd })).toMatch(
+      /Success! ([34] passed, 0 failed|The configuration is valid\.)/,
+    );
   });
 
   it("has tests that catch the edits which the provider accepts", async () => {
@@ -79,9 +81,9 @@ describeWith(["terraform", "tflint"], "the Salt master's root module, with the g
 
 describeWith(["tofu"], "the same module under OpenTofu", () => {
   it("passes its own tests", async () => {
-    const row = { ...rows[0], admins: ["group:ops@example.com"] };
+    const row = { isExisting: true, role: "custom", hasAdmins: true };
     const cwd = await initialised(topologyOf(row), "tofu");
 
-    expect(await succeed("tofu", ["test", "-no-color"], { cwd })).toContain("4 passed, 0 failed");
+    expect(await succeed("tofu", ["test", "-no-color"], { cwd })).toContain("3 passed, 0 failed");
   });
 });
