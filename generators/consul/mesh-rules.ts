@@ -8,7 +8,7 @@ export const meshRules = {
   anonymousCalls: {
     id: "consul/anonymous-cross-datacenter",
     severity: "error",
-    reason: "A lookup in another datacenter runs as anonymous, so that token must read nodes and services.",
+    reason: "A lookup in another datacenter runs as anonymous, so the anonymous token must read nodes and services.",
     symptom: "Calls within a datacenter work, and calls to another are reset.",
     cause:
       "A pod's login token is local to its datacenter, and is removed from a forwarded request. The chart grants anonymous read only from a primary with managed ACLs, federation and the injector, and an upgrade does not restore a policy that was edited.",
@@ -42,7 +42,7 @@ export const meshRules = {
     id: "consul/layout",
     severity: "error",
     absolute: true,
-    reason: "The mode, the datacenters and the links between them agree.",
+    reason: "Consul's mode, its datacenters and the links between them must agree.",
     symptom: "Datacenters never join, or a second install fails on objects that the first one owns.",
     cause:
       "Several datacenters need federation, with one primary, or peering. Each needs a cluster of its own, since the chart's CRDs and webhooks are cluster-wide.",
@@ -52,7 +52,7 @@ export const meshRules = {
   primaryDatacenter: {
     id: "consul/primary-datacenter",
     severity: "error",
-    reason: "Only a secondary names the primary, and never by its own name.",
+    reason: "Only a secondary datacenter sets `primaryDatacenter`, and never to its own name.",
     symptom: "The primary's injector and gateways cannot log in, and the install times out.",
     cause: "With `primaryDatacenter` set, pods ask for an auth method that is made only for secondaries.",
     fix: "Remove `global.federation.primaryDatacenter` from the primary, and give each secondary a name of its own.",
@@ -61,8 +61,8 @@ export const meshRules = {
   secondary: {
     id: "consul/incomplete-secondary",
     severity: "error",
-    reason: "A secondary's pods log in at the primary, which checks them with this cluster's API server.",
-    symptom: "The secondary never joins, or its injector and gateways cannot log in.",
+    reason: "A secondary's pods log in at the primary, which checks them with the secondary's API server.",
+    symptom: "A secondary datacenter never joins, or its injector and gateways cannot log in.",
     cause:
       "It lacks the primary's name or gateways, its own API server's https address, the CA, the gossip key or the replication token. The chart renders without them.",
     fix: "Set the missing value.",
@@ -82,7 +82,7 @@ export const meshRules = {
     id: "consul/entry-owner",
     severity: "error",
     reason: "A federation shares its config entries, so only the primary's cluster writes them.",
-    symptom: "A custom resource stays unsynced.",
+    symptom: "A config entry's custom resource stays unsynced.",
     cause: "An entry belongs to the datacenter that first wrote it, and a differing copy from another is refused.",
     fix: "Keep each entry in one cluster. Adopt one that was written by hand with the annotation `consul.hashicorp.com/migrate-entry`.",
     link: "https://github.com/hashicorp/consul-helm/issues/955",
@@ -92,7 +92,7 @@ export const meshRules = {
     id: "consul/config-entry",
     severity: "error",
     reason: "A config entry has a name and values that Consul's webhook accepts.",
-    symptom: "A custom resource passes its CRD's schema and is refused by the live cluster.",
+    symptom: "A config entry passes its CRD's schema and is refused by the live cluster.",
     cause:
       "ProxyDefaults must be named `global` and Mesh `mesh`; a gateway mode is `local`, `remote` or `none`; an intention's source has an action or permissions, never both.",
     fix: "Correct the name or the value.",
@@ -102,7 +102,7 @@ export const meshRules = {
   peeringGateways: {
     id: "consul/peering-gateways",
     severity: "error",
-    reason: "Peers cannot reach each other's server pods, so the peering itself goes through the gateways.",
+    reason: "Peers cannot reach each other's server pods, so the peering itself goes through the mesh gateways.",
     symptom: "A peering stays pending.",
     cause: "A token made before the Mesh entry reached Consul holds the servers' pod addresses.",
     fix: "Raise the annotation `consul.hashicorp.com/peering-version` on the PeeringAcceptor, copy the new token, and raise it on the PeeringDialer.",
@@ -112,8 +112,8 @@ export const meshRules = {
     id: "consul/upstream",
     severity: "error",
     absolute: true,
-    reason: "A Kubernetes name reaches only this cluster, so each upstream has a local port and says where it runs.",
-    symptom: "A call is refused or reset, or the sidecar does not start.",
+    reason: "A Kubernetes name reaches only its own cluster, so each upstream has a local port and says where it runs.",
+    symptom: "A call to an upstream is refused or reset, or the sidecar does not start.",
     cause: "The service does not run or listen where the call goes, or the local port is taken.",
     fix: "Name a datacenter that runs the service, and a port that nothing else in the pod uses.",
     link: "https://github.com/hashicorp/consul-k8s/issues/564",
@@ -123,7 +123,7 @@ export const meshRules = {
     severity: "error",
     absolute: true,
     reason: "With ACLs, a pod's ServiceAccount must have its service's name.",
-    symptom: "A pod never leaves Init, or starts without a sidecar.",
+    symptom: "A meshed pod never leaves Init, or starts without a sidecar.",
     cause:
       "The login token is for the ServiceAccount's name, which cannot be `default` or one of Consul's own. The injector passes over Kubernetes' own namespaces.",
     fix: "Rename the service, or move it to another namespace.",
@@ -134,7 +134,7 @@ export const meshRules = {
     id: "consul/identity-changed",
     severity: "warning",
     reason: "A running datacenter cannot change its name, its place or its primary.",
-    symptom: "Servers refuse their own data or certificates, or a new, empty Consul replaces the old one.",
+    symptom: "Consul's servers refuse their own data or certificates, or a new, empty Consul replaces the old one.",
     cause: "These are written into the Raft data, the certificates and the names of the volumes.",
     fix: "Put the old value back. To go ahead, take a snapshot, then remove the install with its secrets and volumes.",
     link: "https://github.com/hashicorp/consul-k8s/issues/1605",
@@ -142,8 +142,8 @@ export const meshRules = {
   unsafeUpgrade: {
     id: "consul/unsafe-upgrade",
     severity: "warning",
-    reason: "Some changes need more than `helm upgrade`.",
-    symptom: "The upgrade is refused, the servers lose their quorum, or datacenters lose each other.",
+    reason: "`helm upgrade` alone cannot safely change Consul's volumes, quorum or addresses, or lower its version.",
+    symptom: "Consul's upgrade is refused, its servers lose their quorum, or datacenters lose each other.",
     cause:
       "Kubernetes does not let a StatefulSet's volumes or a Service's address change, and Consul does not support going back a version.",
     fix: "Put the old value back, or take a snapshot and make the change by hand first.",

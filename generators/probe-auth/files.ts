@@ -14,7 +14,8 @@ import type { Settings } from "./setting.ts";
 function described(settings: Settings, values: unknown): Mapping {
   return mapSettings(settings, (setting, key) => {
     const value = valueAt(values, [key]);
-    return commented(setting.about.replaceAll("`", ""), "keys" in setting ? described(setting.keys, value) : value);
+    const written = "keys" in setting ? described(setting.keys, value) : value;
+    return setting.isObvious ? written : commented(setting.about.replaceAll("`", ""), written);
   });
 }
 

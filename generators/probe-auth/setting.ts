@@ -15,12 +15,17 @@ export interface Form {
 }
 
 /** One value of the chart. It gives values.yaml, values.schema.json, the README's table and the check of `values`. */
-export type Setting = { readonly about: string } & (
-  { readonly value: unknown; readonly form: Form } | { readonly keys: Settings }
-);
+export type Setting = {
+  /** It makes sense without its group's, since the README's table shows it alone. */
+  readonly about: string;
+  readonly isObvious?: true;
+} & ({ readonly value: unknown; readonly form: Form } | { readonly keys: Settings });
 export type Settings = Readonly<Record<string, Setting>>;
 
 const leaf = (about: string, value: unknown, form: Form): Setting => ({ about, value, form });
+
+/** For a value whose key says it all, and which so gets no comment in values.yaml. */
+export const obvious = (setting: Setting): Setting => ({ ...setting, isObvious: true });
 
 export const group = (about: string, keys: Settings): Setting => ({ about, keys });
 export const flag = (about: string, value: boolean): Setting => leaf(about, value, { type: "boolean" });

@@ -7,7 +7,7 @@ export const rules = {
   secretInState: {
     id: "terraform/secret-in-state",
     severity: "error",
-    reason: "The secret reaches the cluster without passing through the state.",
+    reason: "Terraform's state is clear text, so a secret reaches its cluster without passing through it.",
     symptom: "Whoever can read the state has Consul's CA key and a token that can write ACLs.",
     cause: "A Secret's data source, and the `data` of a Secret resource, are stored in the state in clear text.",
     fix: "Pipe the Secret between the clusters with kubectl, or write it with `data_wo` from ephemeral variables.",
@@ -16,7 +16,7 @@ export const rules = {
   consulManifest: {
     id: "terraform/consul-manifest",
     severity: "error",
-    reason: "Config entries go in a chart, because kubernetes_manifest needs their CRDs at plan time.",
+    reason: "Consul's config entries go in a chart, because kubernetes_manifest needs their CRDs at plan time.",
     symptom: "The first plan on a new cluster fails, whatever `depends_on` says.",
     cause: "`kubernetes_manifest` looks its kind up while planning, before the Consul chart has installed the CRD.",
     fix: "Put Consul's resources in a small local chart, installed by a `helm_release` that depends on Consul's.",
@@ -36,7 +36,7 @@ export const rules = {
   localChart: {
     id: "terraform/local-chart",
     severity: "warning",
-    reason: "The provider does not see an edited chart, so a hash of its files goes in as a value.",
+    reason: "The helm provider does not see an edited chart, so a hash of its files goes in as a value.",
     symptom: "The plan shows no changes after a local chart was edited.",
     cause: "The provider compares the chart's path, version and values, and never its files.",
     fix: "Pass a hash of the chart's files as a value.",
@@ -45,7 +45,7 @@ export const rules = {
   failedRelease: {
     id: "terraform/failed-release",
     severity: "warning",
-    reason: "A retry adopts a release whose first install timed out.",
+    reason: "A retried apply adopts a release whose first install timed out.",
     symptom: "After a timeout, every apply fails because the release's name is in use.",
     cause: "A failed first install stays in the cluster and never enters the state.",
     fix: "Set `upgrade_install = true`, which needs helm provider 3.1.",
@@ -55,7 +55,7 @@ export const rules = {
   rebuiltCluster: {
     id: "terraform/rebuilt-cluster",
     severity: "warning",
-    reason: "This runs again for a rebuilt cluster.",
+    reason: "A rebuilt cluster has lost its Secrets, so a new install on either side triggers their copy again.",
     symptom: "On a rebuilt cluster, Consul's pods wait for ever for a Secret that the state says was copied.",
     cause: "A provisioner runs once, and Terraform cannot see that its work is gone.",
     fix: "Trigger it on something that is made again with the cluster.",
@@ -64,8 +64,8 @@ export const rules = {
   leftovers: {
     id: "terraform/leftovers",
     severity: "warning",
-    reason: "An uninstall leaves secrets and volumes behind that break the next install.",
-    symptom: "After a reinstall, the ACL job fails and nothing can log in.",
+    reason: "Uninstalling Consul leaves secrets and volumes behind that break the next install.",
+    symptom: "After Consul is reinstalled, its ACL job fails and nothing can log in.",
     cause:
       "Helm removes neither what the chart's jobs made nor the servers' volumes, and an old token fits no new server.",
     fix: "Run terraform/teardown.sh, which removes both together.",
@@ -85,7 +85,7 @@ export const rules = {
     id: "terraform/backend-argument",
     severity: "error",
     absolute: true,
-    reason: "A backend's arguments are plain values that Terraform can read.",
+    reason: "Each argument of a Terraform backend must be a plain value.",
     symptom: "`terraform init` rejects the backend block.",
     cause: "An argument is empty, or is one that Terraform takes only as a nested block.",
     fix: "Give it a value, or remove it and supply it with `terraform init -backend-config`.",
@@ -95,8 +95,8 @@ export const rules = {
     id: "terraform/nothing-to-install",
     severity: "error",
     absolute: true,
-    reason: "Terraform has something to install.",
-    symptom: "The root module would be empty.",
+    reason: "The `terraform` section needs Consul or an app to install.",
+    symptom: "Terraform's root module would be empty.",
     cause: "There is no `consul` section, and no app names a `cluster`.",
     fix: "Add `consul`, give an app under `probeAuth` a `cluster`, or remove `terraform`.",
   },
@@ -104,7 +104,7 @@ export const rules = {
     id: "terraform/token-variable",
     severity: "error",
     absolute: true,
-    reason: "A token's variable has a name of its own.",
+    reason: "The Terraform variable for a cluster's token needs a name that nothing else has.",
     symptom: "Terraform reports a duplicate or invalid variable.",
     cause: "Terraform reserves the name, or the root module uses it for something else.",
     fix: "Choose another name, such as the cluster's followed by `_token`.",
@@ -123,7 +123,7 @@ export const rules = {
   clusterDropped: {
     id: "terraform/cluster-dropped",
     severity: "warning",
-    reason: "A cluster's releases go before its providers do.",
+    reason: "A cluster's releases must be destroyed before its providers are removed.",
     symptom: "Every plan fails, since the state holds releases that no provider can reach.",
     cause: "Nothing is installed on the cluster any more, so its providers are no longer generated.",
     fix: "With the files as they were, `terraform destroy -target` its modules. To leave them running, `terraform state rm` them.",

@@ -35,7 +35,7 @@ hash_password() {
 	*[[:cntrl:]]*) refuse "The probe's password holds a line break or another control character." || return ;;
 	esac
 	[ "${#password}" -le 72 ] || refuse "The probe's password is over 72 bytes, and bcrypt ignores the rest." || return
-	# The salt is random, so the hash is made in the pod and two renders stay identical. (probe-auth/stable-render)
+	# A password's hash has a random salt, so it is made in the pod and two renders stay identical. (probe-auth/stable-render)
 	account=$(printf '%s\n' "$password" | htpasswd -niB "$user") || return
 	printf '%s\n' "$account" >"$folder/account"
 }

@@ -18,7 +18,7 @@ rm -rf "${copy:?}"/*
 cp -RH "${main%/*}"/* "$copy"
 find "$copy" -mindepth 1 ! -type l -exec chmod u+w {} +
 
-# Only root may bind a port below 1024, unless the pod says otherwise. (probe-auth/low-port)
+# Only root may bind a port below 1024, so a non-root server needs a higher one or a sysctl. (probe-auth/low-port)
 # A virtual host that stayed on 80 would be bypassed, so those move too.
 find "$copy" ! -type d | while IFS= read -r file; do
 	if grep -Eiqs '^[[:space:]]*(Listen|<VirtualHost)[[:space:]]' "$file"; then

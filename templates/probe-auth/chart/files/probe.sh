@@ -55,7 +55,7 @@ with_wget() {
 		sed -n 's|^ *HTTP/[0-9.]* \([0-9]*\).*|\1|p' | head -n 1
 }
 
-# No client is in every image, so the probe takes the first that it finds. (probe-auth/probe-client)
+# No HTTP client is in every image, so the probe takes the first that it finds. (probe-auth/probe-client)
 for client in curl bash wget none; do
 	if command -v "$client" >/dev/null; then break; fi
 done
@@ -79,7 +79,7 @@ expect_page() {
 	fi
 	case $status in
 	2??) ;;
-	# A redirect can be answered before the password is checked, so it proves nothing. (probe-auth/redirect)
+	# A redirect can be answered before the password is checked, so the probe counts it as a failure. (probe-auth/redirect)
 	3??) fail "GET $path gave $status. Probe a path that answers 200 itself, or set probes.host or probes.forwardedProto." ;;
 	401) fail "GET $path gave 401: the server does not accept the password of \"$user\"." ;;
 	*) fail "GET $path gave $status." ;;

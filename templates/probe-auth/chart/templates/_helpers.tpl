@@ -64,7 +64,7 @@ labels:
 {{- $context := deepCopy (.Values.podSecurityContext | default dict) }}
 {{- $lowPorts := "net.ipv4.ip_unprivileged_port_start" }}
 {{- if and (lt (int .Values.containerPort) 1024) (not (contains $lowPorts (toJson $context))) -}}
-# Only root may bind a port below 1024, unless the pod says otherwise. (probe-auth/low-port)
+# Only root may bind a port below 1024, so a non-root server needs a higher one or a sysctl. (probe-auth/low-port)
 {{ $_ := set $context "sysctls" (append ($context.sysctls | default list) (dict "name" $lowPorts "value" "0")) }}
 {{- end }}
 {{- toYaml $context }}

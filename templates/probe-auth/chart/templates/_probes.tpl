@@ -31,7 +31,7 @@ tcpSocket:
 {{- if $logsIn -}}
 # The probe logs in, since the kubelet counts a 401 as a failure. (probe-auth/probe-401)
 {{- else -}}
-# Liveness sends no password, so a wrong one stops traffic and restarts nothing. (probe-auth/liveness-password)
+# The liveness probe sends no password, so a wrong one stops traffic and restarts nothing. (probe-auth/liveness-password)
 {{- end }}
 exec:
   command:
