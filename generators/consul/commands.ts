@@ -1,6 +1,8 @@
 import type { Step } from "../../lib/models/declaration.ts";
 import { shellWord } from "../../lib/render/quote/shell.ts";
 import type { ConsulModel, Datacenter } from "./model.ts";
+import { addOnsOf } from "./prerequisites.ts";
+import { kubectl } from "./sites.ts";
 import { patchFile, servicesFolder } from "./workloads.ts";
 
 const chartRepository = "https://helm.releases.hashicorp.com";
@@ -9,8 +11,6 @@ const chartRepository = "https://helm.releases.hashicorp.com";
 export interface ExplainedStep extends Omit<Step, "readme"> {
   readonly note: string;
 }
-
-export const kubectl = ({ context }: Datacenter): string => `kubectl --context ${shellWord(context)}`;
 
 function release(
   { section }: ConsulModel,
@@ -111,6 +111,18 @@ function helmSteps(model: ConsulModel): ExplainedStep[] {
   ];
 }
 
+/** An RKE2 cluster is new, so what other clusters have beforehand is installed on it between bring-up and Consul. */
+function addOnStep(model: ConsulModel, datacenter: Datacenter): ExplainedStep {
+  const addOns = addOnsOf(model, datacenter);
+  const names = addOns.map(({ name }) => name).join(", ");
+  return {
+    stage: "prepare",
+    title: `Install ${names.replace(/, ([^,]*)$/, " and $1")} on \`${datacenter.cluster.name}\`, then check`,
+    note: "RKE2 does not come with what Consul needs here, and nor do these files. Install your own choice before Consul.",
+    commands: addOns.map(({ check }) => check),
+  };
+}
+
 function serviceCommands(datacenter: Datacenter): string[] {
   if (datacenter.workloads.length === 0) return [];
   const patched = datacenter.workloads.filter((workload) => workload.section.image === undefined);
@@ -129,6 +141,7 @@ export function consulSteps(model: ConsulModel, hasTerraform: boolean): Explaine
     ? " A service with no `image` in the topology is yours to deploy, under its own name, before its patch. To keep the patch, merge it into your manifest."
     : "";
   const steps: ExplainedStep[] = [
+    ...model.datacenters.filter(({ rke2 }) => rke2 !== undefined).map((each) => addOnStep(model, each)),
     ...(hasTerraform ? [] : helmSteps(model)),
     {
       stage: "configure",

@@ -5,82 +5,14 @@ import type {
   DiagramEdge,
   DiagramNode,
   OpenPort,
-  Prerequisite,
   SecretToCreate,
 } from "../../lib/models/declaration.ts";
-import { shellWord } from "../../lib/render/quote/shell.ts";
-import { isIpAddress } from "../../lib/topology/fields.ts";
 import { hostAndPort } from "../../lib/topology/networks.ts";
-import { consulSteps, kubectl } from "./commands.ts";
+import { consulSteps } from "./commands.ts";
 import { setting } from "./model.ts";
 import type { ConsulModel, Datacenter } from "./model.ts";
+import { prerequisitesOf } from "./prerequisites.ts";
 import { scriptsOf } from "./scripts.ts";
-import { usesExternalDns } from "./values.ts";
-
-function gatewayPrerequisites(datacenter: Datacenter): Prerequisite[] {
-  const { cluster, gateway, rke2, name } = datacenter;
-  const needsController =
-    setting(datacenter, "meshGateway.service.type") === "LoadBalancer" &&
-    cluster.provider !== "gke" &&
-    !rke2?.serviceLb;
-  const controller = {
-    what: `Something on \`${cluster.name}\`, such as its cloud or MetalLB, that gives LoadBalancer Services an address.`,
-    check: `${kubectl(datacenter)} get services --all-namespaces --field-selector spec.type=LoadBalancer`,
-  };
-  const maker = usesExternalDns(datacenter) ? "external-dns makes it, if the cluster runs that; otherwise add" : "Add";
-  const record = (host: string): Prerequisite => ({
-    what: `A DNS record for \`${host}\` that leads to the mesh gateways of \`${name}\`. ${maker} it as soon as their Service has an address.`,
-    check: `dig +short ${host}`,
-  });
-  return [
-    ...(needsController ? [controller] : []),
-    ...(gateway?.host === undefined || isIpAddress(gateway.host) ? [] : [record(gateway.host)]),
-  ];
-}
-
-function datadogPrerequisites({ section }: ConsulModel, datacenter: Datacenter): Prerequisite[] {
-  if (section.datadog === "none") return [];
-  const needs =
-    section.datadog === "checks"
-      ? `It must be able to read Kubernetes Secrets as \`ENC[k8s_secret@…]\`, and have copies of \`${section.name}-server-cert\` and the CA's certificate under \`/etc/datadog-agent/conf.d/consul.d/\`, in \`certs\` and \`ca\`.`
-      : "Its DogStatsD socket must be at `/var/run/datadog/dsd.socket` on every node.";
-  return [
-    {
-      what: `Datadog's agent on \`${datacenter.cluster.name}\`, in the namespace \`datadog\`. ${needs}`,
-      check: `${kubectl(datacenter)} --namespace datadog get daemonsets`,
-    },
-  ];
-}
-
-function prerequisitesOf(model: ConsulModel, datacenter: Datacenter): Prerequisite[] {
-  const { cluster, context, hasGatewayApiCrds, workloads } = datacenter;
-  const [servers, storageClass] = [setting(datacenter, "server.replicas"), setting(datacenter, "server.storageClass")];
-  const nodes = {
-    what: `The cluster \`${cluster.name}\` as the kubeconfig context \`${context}\`, with ${servers === 1 ? "a node" : `${String(servers)} nodes`} for Consul's servers.`,
-    check: `${kubectl(datacenter)} get nodes`,
-  };
-  return [
-    ...(datacenter.rke2 === undefined ? [nodes] : []),
-    {
-      what: `${storageClass ? `The StorageClass \`${String(storageClass)}\`` : "A default StorageClass"} on \`${cluster.name}\`.`,
-      check: `${kubectl(datacenter)} get storageclass${storageClass ? ` ${shellWord(storageClass)}` : ""}`,
-    },
-    {
-      what: hasGatewayApiCrds
-        ? `The Gateway API CRDs on \`${cluster.name}\`. If it has none, set its \`gatewayApiCrds\` to false.`
-        : `No Gateway API CRDs on \`${cluster.name}\`, since Consul brings them. If it has some, set its \`gatewayApiCrds\` to true.`,
-      check: `${kubectl(datacenter)} get crd gateways.gateway.networking.k8s.io${hasGatewayApiCrds ? "" : " --ignore-not-found"}`,
-    },
-    ...gatewayPrerequisites(datacenter),
-    ...datadogPrerequisites(model, datacenter),
-    ...workloads
-      .filter((workload) => workload.section.image === undefined)
-      .map(({ name, namespace }) => ({
-        what: `Your Deployment \`${name}\` on \`${cluster.name}\`, in the namespace \`${namespace}\`, by the time its patch is applied.`,
-        check: `${kubectl(datacenter)} --namespace ${namespace} get deployment ${name}`,
-      })),
-  ];
-}
 
 function portsOf({ section, rollout }: ConsulModel, { name, gateway, role, apiServer }: Datacenter): OpenPort[] {
   if (gateway === undefined) return [];

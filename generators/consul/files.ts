@@ -7,12 +7,13 @@ import { fixComment } from "../../lib/rules/rule.ts";
 import type { Rule } from "../../lib/rules/rule.ts";
 import { isMapping, valueAt } from "../../lib/topology/key-path.ts";
 import { hostAndPort } from "../../lib/topology/networks.ts";
-import { consulSteps, kubectl } from "./commands.ts";
+import { consulSteps } from "./commands.ts";
 import type { Entry } from "./config-entries.ts";
 import { setting } from "./model.ts";
 import type { ConsulModel, Datacenter } from "./model.ts";
 import { rules } from "./rules.ts";
-import { scriptsOf, scriptView } from "./scripts.ts";
+import { needsAnonymous, scriptsOf, scriptView } from "./scripts.ts";
+import { kubectl } from "./sites.ts";
 import { faultsOf } from "./value-checks.ts";
 import { needsPrivilege, workloadFiles } from "./workloads.ts";
 
@@ -94,6 +95,7 @@ function readmeView(model: ConsulModel, hasTerraform: boolean): object {
   const { section, datacenters } = model;
   const has = (test: (datacenter: Datacenter) => unknown): boolean => datacenters.some(test);
   const [first] = datacenters;
+  const steps = consulSteps(model, hasTerraform);
   return {
     ...section,
     hasTerraform,
@@ -119,9 +121,10 @@ function readmeView(model: ConsulModel, hasTerraform: boolean): object {
     hasPatches: Object.values(section.services).some((service) => service.image === undefined),
     hasCoreDns: section.dns && has((each) => each.rke2),
     lowersPodSecurity: has((each) => each.workloads.length > 0 && needsPrivilege(each)),
-    needsAnonymous: section.dns || section.mode === "federation",
+    needsAnonymous: needsAnonymous(model),
     scripts: scriptsOf(model, hasTerraform),
-    steps: consulSteps(model, hasTerraform),
+    preparation: steps.filter(({ stage }) => stage === "prepare"),
+    steps: steps.filter(({ stage }) => stage !== "prepare"),
     uiCommand:
       first && `${kubectl(first)} --namespace ${section.namespace} port-forward service/${section.name}-ui 8501:443`,
   };

@@ -70,7 +70,11 @@ function hasChartKeysOnly(values: Mapping): boolean {
 /** Where values may sit: in a values file, or in the Flux or Argo CD resource that installs the chart. */
 function rootsOf(data: Mapping): KeyPath[] {
   if (data.kind === "HelmRelease") return [["spec", "values"]];
-  if (data.kind === "Application") return [["spec", "source", "helm", "valuesObject"]];
+  if (data.kind === "Application") {
+    const several = valueAt(data, ["spec", "sources"]);
+    const sources = Array.isArray(several) ? several.map((_, index) => ["sources", index]) : [["source"]];
+    return sources.map((source) => ["spec", ...source, "helm", "valuesObject"]);
+  }
   return data.kind === undefined || data.apiVersion === undefined ? [[]] : [];
 }
 

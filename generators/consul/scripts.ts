@@ -6,6 +6,9 @@ export interface Script {
   readonly purpose: string;
 }
 
+/** Whether the anonymous token must read nodes and services. */
+export const needsAnonymous = ({ section }: ConsulModel): boolean => section.dns || section.mode === "federation";
+
 export function scriptsOf({ section, rollout, datacenters }: ConsulModel, hasTerraform: boolean): Script[] {
   const all: [name: string, purpose: string, isNeeded: boolean][] = [
     [
@@ -84,7 +87,7 @@ export function scriptView(model: ConsulModel): object {
     domain: section.domain,
     primary: rollout.federation?.primary,
     federationSecret: rollout.federation?.secret,
-    needsAnonymous: section.dns || section.mode === "federation",
+    needsAnonymous: needsAnonymous(model),
     hasDns: section.dns,
     hasRke2: datacenters.some((datacenter) => datacenter.rke2 !== undefined),
     datacenterNames: datacenters.map((datacenter) => datacenter.name),

@@ -1,4 +1,5 @@
 import type { Context } from "../../lib/generator.ts";
+import { shellWord } from "../../lib/render/quote/shell.ts";
 import { addressIn } from "../../lib/topology/networks.ts";
 import { resolveCluster } from "../app/model.ts";
 import type { Cluster } from "../app/model.ts";
@@ -28,6 +29,8 @@ export interface Site {
   readonly gateway: Gateway | undefined;
   readonly dnsClusterIp: string | undefined;
 }
+
+export const kubectl = ({ context }: Site): string => `kubectl --context ${shellWord(context)}`;
 
 export function primaryOf({ mode, primary, datacenters }: ConsulSection): string | undefined {
   const [first, second] = Object.keys(datacenters);

@@ -1,4 +1,4 @@
-import type { Context, Report } from "../../lib/generator.ts";
+import type { Context, Models, Report } from "../../lib/generator.ts";
 import { suggestion } from "../../lib/rules/nearest.ts";
 import { topologyRules } from "../../lib/rules/topology-rules.ts";
 import { valueAt } from "../../lib/topology/key-path.ts";
@@ -104,19 +104,25 @@ function checkValues({ settings }: App, report: Report): void {
   }
 }
 
+function checkRelease({ release, namespace, cluster }: App, { consul }: Models, report: Report): void {
+  if (release.length > longestRelease) {
+    const message = `Helm allows ${longestRelease} characters in the release's name, "${release}".`;
+    report(topologyRules.invalid, [], message, { fix: "Shorten the app's name." });
+  }
+  const isBesideConsul =
+    consul?.rollout.namespace === namespace && consul.datacenters.some((each) => each.cluster.name === cluster?.name);
+  // Helm would take it for an upgrade, and remove what the release held.
+  if (isBesideConsul && release.replace(/-(config|acceptors|dialers|namespace)$/, "") === consul.rollout.name) {
+    report(topologyRules.invalid, [], `The release ${namespace}/${release} on ${cluster?.name} is Consul's.`, {
+      fix: "Give the app another name or namespace.",
+    });
+  }
+}
+
 export function checkProbeAuth({ apps }: ProbeAuthModel, context: Context): void {
   for (const app of apps) {
     const report = within(app, context.report);
-    if (app.release.length > longestRelease) {
-      report(
-        topologyRules.invalid,
-        [],
-        `Helm allows ${longestRelease} characters in the release's name, "${app.release}".`,
-        {
-          fix: "Shorten the app's name.",
-        },
-      );
-    }
+    checkRelease(app, context.models, report);
     for (const check of [checkImage, checkProbe, checkValues, checkNeeds]) check(app, report);
   }
 }
@@ -132,7 +138,7 @@ function appChanges(before: App, after: App, report: Report): void {
     report(
       rules.releaseMoved,
       ["cluster"],
-      "Terraform now installs it, with its own password and without the values that were given to Helm.",
+      `It now goes to ${to}, where Terraform would install it without the password and values that were given to Helm.`,
       {
         fix: "If the chart is installed already, move what you gave with --set or -f into the topology first.",
       },
@@ -160,7 +166,7 @@ export function probeAuthChanges(before: ProbeAuthModel, after: ProbeAuthModel, 
       report(
         rules.releaseMoved,
         ["probeAuth"],
-        `${old.name} is gone, so Terraform uninstalls it from ${old.cluster.name}.`,
+        `${old.name} is gone, so Terraform would uninstall it from ${old.cluster.name}.`,
       );
   }
 }

@@ -1,30 +1,54 @@
+import type { Models } from "../../lib/generator.ts";
+import type { Cluster } from "../app/model.ts";
 import type { App } from "./model.ts";
 
-/** A Helm or kubectl command aimed at the app's namespace, and at its cluster where a context names that. */
+/** An app, once it is known who installs it. */
+export interface Deployed extends App {
+  readonly byTerraform: boolean;
+}
+
+export function deployed(app: App, models: Models): Deployed {
+  return { ...app, byTerraform: app.cluster !== undefined && models.terraform !== undefined };
+}
+
+/** Helm and kubectl need a context, however Terraform reaches the cluster. */
+export const contextOf = ({ name, access }: Cluster): string => (access.kind === "context" ? access.context : name);
+
+/** A Helm or kubectl command aimed at the app's namespace, and at its cluster if it names one. */
 export function command({ cluster, namespace }: App, program: "helm" | "kubectl", words: string): string {
   const flag = program === "helm" ? "--kube-context" : "--context";
-  const context = cluster?.access.kind === "context" ? ` ${flag} ${cluster.access.context}` : "";
-  return `${program} ${words} --namespace ${namespace}${context}`;
+  return `${program} ${words} --namespace ${namespace}${cluster ? ` ${flag} ${contextOf(cluster)}` : ""}`;
 }
 
 /** Whether the password is given to Helm, rather than kept in a Secret by the user or by Terraform. */
-export function helmTakesPassword({ usesPassword, cluster, settings }: App): boolean {
-  return usesPassword && cluster === undefined && settings.existingSecret === undefined;
+export function helmTakesPassword({ usesPassword, byTerraform, settings }: Deployed): boolean {
+  return usesPassword && !byTerraform && settings.existingSecret === undefined;
 }
 
 /** `chart` is the chart's folder, from where the command runs. */
-export function installCommand(app: App, chart: string): string {
+export function installCommand(app: Deployed, chart: string): string {
   const install = `${command(app, "helm", `upgrade --install ${app.release} ${chart}`)} --create-namespace --wait`;
   return helmTakesPassword(app) ? `${install} \\\n  --set-literal htpasswdCreds.password="$PROBE_PASSWORD"` : install;
 }
 
 export const testCommand = (app: App): string => command(app, "helm", `test ${app.release} --logs`);
 
-/** Creates or updates the Secret, with the password on standard input and so in no argument list. */
+const createOrUpdate = (app: App, object: string): string =>
+  `kubectl create ${object} --dry-run=client --output yaml |\n  ${command(app, "kubectl", "apply --server-side --force-conflicts --filename -")}`;
+
+/** The password goes on standard input, and so in no argument list. An unset one must not blank the Secret. */
 export function passwordCommand(app: App, secret: string): string {
-  return [
-    `printf %s "$PROBE_PASSWORD" |`,
-    `  kubectl create secret generic ${secret} --from-file=password=/dev/stdin --dry-run=client --output yaml |`,
-    `  ${command(app, "kubectl", "apply --server-side --force-conflicts --filename -")}`,
-  ].join("\n");
+  const write = createOrUpdate(app, `secret generic ${secret} --from-file=password=/dev/stdin`);
+  return `: "\${PROBE_PASSWORD:?}" && printf %s "$PROBE_PASSWORD" |\n  ${write}`;
+}
+
+/** The Secrets without which no pod starts. They come before the install, so their namespace does too. */
+export function secretCommands(app: App): string[] {
+  const { existingSecret, siteUsers } = app.settings;
+  const users = siteUsers?.existingSecret;
+  const commands = [
+    ...(existingSecret ? [passwordCommand(app, existingSecret)] : []),
+    ...(users ? [createOrUpdate(app, `secret generic ${users} --from-file=htpasswd="\${HTPASSWD_FILE:?}"`)] : []),
+  ];
+  return commands.length === 0 ? [] : [createOrUpdate(app, `namespace ${app.namespace}`), ...commands];
 }

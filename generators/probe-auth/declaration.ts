@@ -1,22 +1,39 @@
+import type { Context } from "../../lib/generator.ts";
 import { combine } from "../../lib/models/declaration.ts";
 import type { Declaration, Prerequisite, SecretToCreate, Step, Validator } from "../../lib/models/declaration.ts";
 import { valueAt } from "../../lib/topology/key-path.ts";
-import { command, helmTakesPassword, installCommand, testCommand } from "./commands.ts";
+import {
+  command,
+  contextOf,
+  deployed,
+  helmTakesPassword,
+  installCommand,
+  secretCommands,
+  testCommand,
+} from "./commands.ts";
+import type { Deployed } from "./commands.ts";
 import type { App, ProbeAuthModel } from "./model.ts";
 
 const scripts = ["accounts.sh", "configure.sh", "probe.sh"];
 
-function prerequisites(app: App): Prerequisite[] {
-  const { name, settings, namespace } = app;
+function prerequisites(app: Deployed): Prerequisite[] {
+  const { name, settings, namespace, cluster } = app;
   const { ingress, httpRoute } = settings;
   const found: Prerequisite[] = [
     { what: "Helm 3.12 or later, or Helm 4, for the charts.", check: "helm version --short" },
   ];
-  if (app.cluster === undefined)
+  if (cluster === undefined) {
     found.push({
       what: `A Kubernetes cluster for \`${name}\`, as kubectl's current context.`,
       check: "kubectl version",
     });
+  } else if (cluster.provider !== "rke2" && !(app.byTerraform && cluster.access.kind === "context")) {
+    // Bringing RKE2 up saves its context, and Terraform lists those that it uses.
+    found.push({
+      what: `The cluster \`${cluster.name}\` as the kubeconfig context \`${contextOf(cluster)}\`, for Helm.`,
+      check: `kubectl --context ${contextOf(cluster)} version`,
+    });
+  }
   if (ingress !== undefined) {
     found.push({
       what: `An ingress controller, for \`${name}\`.`,
@@ -43,9 +60,9 @@ function prerequisites(app: App): Prerequisite[] {
   return found;
 }
 
-function secrets(app: App): SecretToCreate[] {
+function secrets(app: Deployed): SecretToCreate[] {
   const { name, settings } = app;
-  const where = `Kubernetes Secret in the namespace \`${app.namespace}\`${app.cluster ? ` of ${app.cluster.name}` : ""}`;
+  const where = `Kubernetes Secret in the namespace \`${app.namespace}\`${app.cluster ? ` on \`${app.cluster.name}\`` : ""}`;
   const password = `The password of the probe account of \`${name}\``;
   const candidates = [
     {
@@ -68,8 +85,14 @@ function secrets(app: App): SecretToCreate[] {
   return candidates.filter((secret): secret is SecretToCreate => typeof secret.name === "string");
 }
 
-function steps(app: App): Step[] {
+function steps(app: Deployed): Step[] {
   const readme = `${app.chart}/README.md`;
+  const prepare: Step = {
+    stage: "prepare",
+    title: `Create the Secrets that \`${app.name}\` mounts, unless they exist`,
+    commands: secretCommands(app),
+    readme,
+  };
   const install: Step = {
     stage: "install",
     title: `Install \`${app.name}\``,
@@ -77,7 +100,11 @@ function steps(app: App): Step[] {
     readme,
   };
   const test: Step = { stage: "confirm", title: `Test \`${app.name}\``, commands: [testCommand(app)], readme };
-  return [...(app.cluster ? [] : [install]), ...(valueAt(app.values, ["tests", "enabled"]) ? [test] : [])];
+  return [
+    ...(prepare.commands.length > 0 ? [prepare] : []),
+    ...(app.byTerraform ? [] : [install]),
+    ...(valueAt(app.values, ["tests", "enabled"]) ? [test] : []),
+  ];
 }
 
 function validators({ chart, release, settings }: App): Validator[] {
@@ -96,7 +123,7 @@ function validators({ chart, release, settings }: App): Validator[] {
   ];
 }
 
-function declareApp(app: App): Declaration {
+function declareApp(app: Deployed): Declaration {
   const { name, cluster, settings } = app;
   const id = `probe-auth-${name}`;
   const hosts = [settings.ingress?.host, settings.httpRoute?.host].filter((host) => host !== undefined);
@@ -122,6 +149,6 @@ function declareApp(app: App): Declaration {
   };
 }
 
-export function declareProbeAuth({ apps }: ProbeAuthModel): Declaration {
-  return combine(apps.map(declareApp));
+export function declareProbeAuth({ apps }: ProbeAuthModel, { models }: Pick<Context, "models">): Declaration {
+  return combine(apps.map((app) => declareApp(deployed(app, models))));
 }

@@ -4,7 +4,16 @@ import type { OutputFile } from "../../lib/render/output-file.ts";
 import { valueAt } from "../../lib/topology/key-path.ts";
 import type { Mapping } from "../../lib/topology/key-path.ts";
 import { chartSettings } from "./chart-settings.ts";
-import { command, helmTakesPassword, installCommand, passwordCommand, testCommand } from "./commands.ts";
+import {
+  command,
+  deployed,
+  helmTakesPassword,
+  installCommand,
+  passwordCommand,
+  secretCommands,
+  testCommand,
+} from "./commands.ts";
+import type { Deployed } from "./commands.ts";
 import { parseImage } from "./image.ts";
 import type { App, ProbeAuthModel } from "./model.ts";
 import { rules } from "./rules.ts";
@@ -51,13 +60,14 @@ function valueRows(settings: Settings, values: unknown, prefix = ""): ValueRow[]
   });
 }
 
-function readmeView(app: App): object {
+function readmeView(app: Deployed): object {
   const { name, settings, values } = app;
   const { existingSecret, probe, siteUsers } = settings;
   return {
     name,
     image: settings.image,
     cluster: app.cluster?.name,
+    byTerraform: app.byTerraform,
     namespace: app.namespace,
     mode: probe.mode,
     user: probe.user,
@@ -68,12 +78,13 @@ function readmeView(app: App): object {
     usesPassword: app.usesPassword,
     helmTakesPassword: helmTakesPassword(app),
     existingSecret,
-    terraformSecret: app.passwordSecret,
+    terraformSecret: app.byTerraform && app.passwordSecret,
     usersFile: siteUsers?.file,
     usersSecret: siteUsers?.existingSecret,
     hasTest: valueAt(values, ["tests", "enabled"]),
     install: installCommand(app, "."),
     test: testCommand(app),
+    createSecrets: secretCommands(app),
     writePassword: existingSecret && passwordCommand(app, existingSecret),
     diagnose: [
       command(app, "kubectl", "get events --field-selector reason=Unhealthy"),
@@ -83,7 +94,7 @@ function readmeView(app: App): object {
   };
 }
 
-export function probeAuthFiles({ apps }: ProbeAuthModel, { render }: FilesContext): OutputFile[] {
+export function probeAuthFiles({ apps }: ProbeAuthModel, { render, models }: FilesContext): OutputFile[] {
   const schema = render.json("values.schema.json", {
     $schema: "http://json-schema.org/draft-07/schema#",
     ...jsonSchemaOf(chartSettings()),
@@ -95,7 +106,7 @@ export function probeAuthFiles({ apps }: ProbeAuthModel, { render }: FilesContex
       spaced: true,
     }),
     { ...schema, path: `${app.chart}/${schema.path}` },
-    render.file(`${app.chart}/README.md`, "probe-auth/README.md.hbs", readmeView(app)),
+    render.file(`${app.chart}/README.md`, "probe-auth/README.md.hbs", readmeView(deployed(app, models))),
     ...render.folder(app.chart, "probe-auth/chart"),
   ]);
 }

@@ -1,5 +1,5 @@
 import type { Choice, Interview, Question } from "../../lib/interview/question.ts";
-import type { KeyPath } from "../../lib/topology/key-path.ts";
+import type { KeyPath, Mapping } from "../../lib/topology/key-path.ts";
 import { askCluster, knownClusters } from "../app/questions.ts";
 import { defaultUser, officialServer, parseImage } from "./image.ts";
 import { forms } from "./schema.ts";
@@ -78,23 +78,43 @@ async function askServer({ name, ask, answer, remove }: AppInterview): Promise<v
   });
 }
 
-async function askPlace({ name, ask }: AppInterview, interview: Interview): Promise<void> {
+/** The app that must name a cluster, since Terraform would otherwise have nothing to do. */
+function loneApp(interview: Interview): string | undefined {
+  const has = (key: string): boolean => interview.answer([key]) !== undefined;
+  const apps = Object.keys(interview.answer<Mapping>(["probeAuth"]) ?? {}).map((name) => about(name, interview));
+  if (!has("terraform") || has("consul") || has("saltGce") || apps.some((app) => app.answer("cluster")))
+    return undefined;
+  return apps.find((app) => app.answer("probe", "mode") !== "header")?.name;
+}
+
+async function askWhere({ name, ask }: AppInterview, interview: Interview): Promise<void> {
   const clusters = knownClusters(interview);
+  const isNeeded = loneApp(interview) === name;
+  const why = isNeeded ? "Terraform installs it there." : "Leave it empty to run Helm on kubectl's current context.";
   const cluster = await ask({
     path: ["cluster"],
-    message: `Which cluster should Terraform install ${name} on?`,
-    why: `Leave it empty to run Helm yourself.${clusters.length > 0 ? ` There are: ${clusters.join(", ")}.` : ""}`,
+    message: `Which cluster does ${name} run on?`,
+    why: `${why}${clusters.length > 0 ? ` There are: ${clusters.join(", ")}.` : ""}`,
+    default: isNeeded ? (clusters[0] ?? "main") : undefined,
+    optional: !isNeeded,
+  });
+  if (cluster === undefined) return;
+  if (!clusters.includes(cluster)) await askCluster(interview, cluster);
+  await ask({
+    path: ["namespace"],
+    message: "In which namespace?",
+    why: "Leave it empty for one that is named after the app.",
     optional: true,
   });
-  if (cluster !== undefined) {
-    if (!clusters.includes(cluster)) await askCluster(interview, cluster);
-    await ask({
-      path: ["namespace"],
-      message: "In which namespace?",
-      why: "Leave it empty for one that is named after the app.",
-      optional: true,
-    });
-  }
+}
+
+/** For Terraform, when it is added to a topology of apps that name no cluster. */
+export async function askForLoneCluster(interview: Interview): Promise<void> {
+  const name = loneApp(interview);
+  if (name !== undefined) await askWhere(about(name, interview), interview);
+}
+
+async function askSecret({ ask }: AppInterview): Promise<void> {
   await ask({
     path: ["existingSecret"],
     message: "Which existing Secret holds the probe's password, if any?",
@@ -151,7 +171,8 @@ export async function probeAuthQuestions(interview: Interview): Promise<void> {
   });
   for (const app of names.map((name) => about(name, interview))) {
     await askServer(app);
-    await askPlace(app, interview);
+    await askWhere(app, interview);
+    await askSecret(app);
     await askProbe(app);
     await askIngress(app);
   }

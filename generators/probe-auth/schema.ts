@@ -43,7 +43,11 @@ const app = z.strictObject({
     .describe(
       "The official image that it is built on, or `external` for one that enforces basic auth itself. Inferred from an official image's name.",
     ),
-  cluster: name.optional().describe("Terraform installs the chart on this cluster. Without it, you run Helm."),
+  cluster: name
+    .optional()
+    .describe(
+      "The cluster that it runs on. With a `terraform` section, Terraform installs it there. Otherwise you run Helm.",
+    ),
   namespace: name.optional().describe("Where it is installed. By default, the app's name and the environment."),
   existingSecret: objectName
     .optional()
@@ -99,4 +103,3 @@ export const probeAuthSchema = byName(app)
 
 export type ProbeAuthSection = z.infer<typeof probeAuthSchema>;
 export type AppSettings = z.infer<typeof app>;
-export type Mode = (typeof modes)[number];

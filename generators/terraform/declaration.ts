@@ -8,6 +8,8 @@ import type { TerraformModel } from "./model.ts";
 function accessPrerequisites(cluster: Cluster): Prerequisite[] {
   const { name, access, apiServer } = cluster;
   if (access.kind === "context") {
+    // Bringing an RKE2 cluster up saves its context.
+    if (cluster.provider === "rke2") return [];
     const what = `The kubeconfig context \`${access.context}\`, with administrator rights on ${name}.`;
     return [{ what, check: `kubectl --context ${shellWord(access.context)} auth can-i '*' '*' --all-namespaces` }];
   }

@@ -14,7 +14,7 @@ export const terraform: Generator<TerraformSection, TerraformModel> = {
   name: "terraform",
   key: "terraform",
   summary: "Terraform that installs Consul and the charts",
-  needsOneOf: ["consul", "probe-auth"],
+  needsOneOf: ["consul", "probe-auth", "salt-gce"],
   schema: terraformSchema,
   rules: Object.values(rules),
   questions: terraformQuestions,

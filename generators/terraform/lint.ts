@@ -54,7 +54,7 @@ function lintHelmSyntax(run: LintRun, module: readonly LintFile[], major: HelmMa
   for (const file of module) {
     const code = file.text.replace(/^[ \t]*\/\*[^]*?\*\//gm, (comment) => comment.replace(/./g, ""));
     code.split("\n").forEach((line, index) => {
-      if (/^[^#/]*(?<![\w.])helm_release\.[\w-]+(\[[^\]]*\])?\.metadata(\[0\]|\.0\b)/.test(line))
+      if (/^((?!#|(?<!:)\/[/*]).)*(?<![\w.])helm_release\.[\w-]+(\[[^\]]*\])?\.metadata(\[0\]|\.0\b)/.test(line))
         report(file, index + 1, "Indexing a release's `metadata`", "metadata.NAME");
     });
   }

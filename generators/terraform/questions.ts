@@ -1,6 +1,7 @@
 import type { Interview } from "../../lib/interview/question.ts";
 import type { Mapping } from "../../lib/topology/key-path.ts";
 import { knownClusters } from "../app/questions.ts";
+import { askForLoneCluster } from "../probe-auth/questions.ts";
 import { identifier } from "./model.ts";
 import type { BackendSection } from "./schema.ts";
 
@@ -106,6 +107,7 @@ function clustersInUse(interview: Interview): string[] {
 }
 
 export async function terraformQuestions(interview: Interview): Promise<void> {
+  await askForLoneCluster(interview);
   await askBackend(interview);
   for (const cluster of clustersInUse(interview)) await askAccess(interview, cluster);
 }

@@ -142,13 +142,14 @@ consul:
     expect((await lint({ "values.yaml": values })).findings).toMatchObject([{ rule: "consul/unknown-key", line: 10 }]);
   });
 
-  it("are found in a Flux HelmRelease", async () => {
-    const release = {
-      apiVersion: "helm.toolkit.fluxcd.io/v2",
-      kind: "HelmRelease",
-      spec: { values: { meshGateway: { globalMode: "local" } } },
-    };
-    expect(verdicts(await lint({ "consul.yaml": stringify(release) }))).toEqual(["error retired-key"]);
+  const values = { meshGateway: { globalMode: "local" } };
+  it.each([
+    ["helm.toolkit.fluxcd.io/v2", "HelmRelease", { values }, 6],
+    ["argoproj.io/v1alpha1", "Application", { source: { helm: { valuesObject: values } } }, 8],
+    ["argoproj.io/v1alpha1", "Application", { sources: [{ ref: "git" }, { helm: { valuesObject: values } }] }, 9],
+  ])("are found in %s %s", async (apiVersion, kind, spec, line) => {
+    const { findings } = await lint({ "consul.yaml": stringify({ apiVersion, kind, spec }) });
+    expect(findings).toMatchObject([{ rule: "consul/retired-key", severity: "error", line }]);
   });
 });
 

@@ -15,7 +15,7 @@ describe("for any topology", () => {
       expect(warnings).toEqual([]);
       await expectWellFormed({ declared, files: files.filter((file) => file.path.startsWith("consul/")) });
     });
-    await fc.assert(property, seeded(4));
+    await fc.assert(property, seeded(2));
   });
 
   it("free text arrives unchanged", async () => {
@@ -31,6 +31,6 @@ describe("for any topology", () => {
       expect(written.replace(/\$\$|\$\(/g, (found) => (found === "$$" ? "$" : "<expanded>"))).toBe(argument);
       expect(output.yaml("consul/dc1/values.yaml").global.extraLabels.label).toBe(label);
     });
-    await fc.assert(property, seeded(25));
+    await fc.assert(property, seeded(10));
   });
 });

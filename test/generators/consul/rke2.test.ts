@@ -39,6 +39,21 @@ describe("Consul on RKE2", () => {
     expect(meshGateway.service).toEqual({ type: "NodePort", nodePort: 30_443 });
   });
 
+  it("has its add-ons installed between bring-up and Terraform, which installs the releases", async () => {
+    const topology = onRke2({}, {}, { ...peered, datadog: "dogstatsd" });
+    const { declared } = await render({ ...topology, clusters: { lab: { loadBalancer: "external" } }, terraform: {} });
+    const [bringUp, addOns, install] = declared.steps;
+    expect([bringUp.stage, addOns.title, install.readme]).toEqual([
+      "machines",
+      "Install a StorageClass, a load balancer and Datadog's agent on `lab`, then check",
+      "terraform/README.md",
+    ]);
+    expect(declared.steps.flatMap((step) => step.commands).join()).not.toContain("helm ");
+    const onCluster = declared.prerequisites.filter(({ check }) => check.includes("--context lab"));
+    expect(onCluster.map(({ check }) => check)).toEqual(expect.arrayContaining(addOns.commands));
+    for (const { what } of onCluster) expect(what).toContain("once the cluster is up");
+  });
+
   it("does not count tainted nodes", async () => {
     expect((await valuesOf(onRke2({ taints: dedicated }))).server.replicas).toBe(1);
   });

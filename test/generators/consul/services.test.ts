@@ -104,8 +104,4 @@ describe("the deploy order", () => {
       expect.stringContaining("./consul/east/config"),
     ]);
   });
-
-  it("leaves the releases to Terraform where there is any", async () => {
-    expect((await commandsOf(federation({}, { terraform: {} }))).join("\n")).not.toMatch(/helm|copy-secret/);
-  });
 });

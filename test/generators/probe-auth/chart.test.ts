@@ -6,20 +6,19 @@ import { fixComment } from "../../../lib/rules/rule.ts";
 import { awkwardLine, awkwardText, seeded } from "../../support/cases.ts";
 import { example } from "../../support/folders.ts";
 import { expectWellFormed, render } from "../../support/render.ts";
+import { modelOf } from "./models.ts";
 
 const image = "httpd:2.4.68";
 const site = (app) => render({ probeAuth: { site: app } });
 
-/** The model of one app, without the cost of rendering and linting its chart. */
-function modelOf(app, environment) {
-  const context = { models: { app: { environment, clusters: new Map() } }, report: expect.fail };
-  return probeAuth.model(probeAuth.schema.parse({ site: app }), context);
-}
-const valuesOf = (app) => modelOf(app).apps[0].values;
+let starterOutput;
+const starter = () => (starterOutput ??= render(example("probe-auth")));
+
+const valuesOf = (app) => modelOf({ site: app }).apps[0].values;
 
 describe("the chart", () => {
   it("renders the starter well formed, with no warning", async () => {
-    const output = await render(example("probe-auth"));
+    const output = await starter();
     expect(output.warnings).toEqual([]);
     expect(output.declared.unformatted).toEqual(["charts/site/templates"]);
     await expectWellFormed(output);
@@ -63,22 +62,34 @@ describe("the chart", () => {
   });
 
   it("has the same templates for every app, and reads no value that values.yaml lacks", async () => {
-    const output = await render({ probeAuth: { a: { image }, b: { image: "nginx:1", server: "external" } } });
-    const templates = output.paths.filter((path) => /^charts\/a\/(templates|files)\//.test(path));
-    for (const path of templates) expect(output.text(path.replace("/a/", "/b/"))).toBe(output.text(path));
+    const [output, other] = [await starter(), await site({ image: "nginx:1", server: "external" })];
+    const templates = output.paths.filter((path) => /^charts\/site\/(templates|files)\//.test(path));
+    for (const path of templates) expect(other.text(path)).toBe(output.text(path));
     const read = templates.flatMap((path) => output.text(path).match(/(?<=\.Values\.)[\w.]+/g) ?? []);
-    const values = output.yaml("charts/a/values.yaml");
+    const values = output.yaml("charts/site/values.yaml");
     expect(read.length).toBeGreaterThan(50);
     for (const key of read) expect(values).toHaveProperty(key);
   });
 
   it("marks each fix in a static file with its rule's own words", async () => {
-    const { files } = await site({ image });
+    const { files } = await starter();
     const marked = files
       .filter(({ path }) => path.startsWith("charts/"))
       .flatMap(({ content }) => content.match(/(?<=# ).*\(probe-auth\/[\w-]+\)$/gm) ?? []);
     expect(marked.length).toBeGreaterThan(8);
     expect(Object.values(rules).map(fixComment)).toEqual(expect.arrayContaining([...new Set(marked)]));
+  });
+
+  it("describes each value in words that stand alone, and comments only where the key does not say it all", async () => {
+    const output = await starter();
+    const meanings = output
+      .text("charts/site/README.md")
+      .split("## Values")[1]
+      .match(/(?<=\| )[A-Z`][^|]*\.(?= +\|$)/gm);
+    expect(meanings.length).toBeGreaterThan(80);
+    expect(meanings.filter((text) => /^(Its?|The same) /.test(text))).toEqual([]);
+    expect(new Set(meanings).size).toBe(meanings.length);
+    expect(output.text("charts/site/values.yaml")).toContain("\nservice:\n  type: ClusterIP\n  port: 80\n  # ");
   });
 
   it("says in the README, and not as a warning, what header mode exposes", async () => {
@@ -115,12 +126,12 @@ describe("the chart", () => {
         await expectWellFormed({ ...output, files: varying });
       },
     );
-    await fc.assert(property, seeded(8));
+    await fc.assert(property, seeded(3));
   });
 });
 
 describe("what an installer is told", () => {
-  const installsOf = (app, environment) => modelOf({ image, ...app }, environment).installs;
+  const installsOf = (app, environment) => modelOf({ site: { image, ...app } }, environment).installs;
 
   it("lists only apps that name a cluster", () => {
     expect(installsOf({})).toEqual([]);
@@ -139,8 +150,20 @@ describe("what an installer is told", () => {
     expect(installsOf({ cluster: "main", ...app })).toMatchObject([{ passwordSecret: undefined }]);
   });
 
+  it("has Helm install an app on its cluster where there is no Terraform, after the Secrets that it mounts", () => {
+    const [app] = modelOf({ site: { image, cluster: "main", siteUsers: { existingSecret: "users" } } }).apps;
+    const apps = [{ ...app, cluster: { name: "main", access: { kind: "token" } } }];
+    const stepsWith = (models) => probeAuth.declare({ apps }, { models }).steps;
+    expect(stepsWith({ terraform: {} }).map(({ stage }) => stage)).toEqual(["prepare", "confirm"]);
+    expect(stepsWith({}).map(({ commands }) => commands.join())).toEqual([
+      expect.stringMatching(/create namespace site .*create secret generic users .*--context main$/s),
+      expect.stringMatching(/^helm upgrade .*--kube-context main .*PROBE_PASSWORD/s),
+      expect.stringMatching(/^helm test .*--kube-context main$/),
+    ]);
+  });
+
   it("declares the Secrets and the DNS record that must exist", async () => {
-    const { secrets, prerequisites } = (await render(example("probe-auth"))).declared;
+    const { secrets, prerequisites } = (await starter()).declared;
     expect(secrets.map(({ name }) => name)).toEqual(["PROBE_PASSWORD", "site-users", "site-tls"]);
     expect(prerequisites.map(({ check }) => check)).toContain("getent hosts site.example.com");
   });

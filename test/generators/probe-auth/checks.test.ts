@@ -1,8 +1,16 @@
 import { describe, expect, it } from "vitest";
-import { changeWarnings, refusalOf, render, ruleIds } from "../../support/render.ts";
+import { probeAuth } from "../../../generators/probe-auth/generator.ts";
+import { refusalOf, ruleIds } from "../../support/render.ts";
+import { modelOf } from "./models.ts";
 
 const topology = (app) => ({ probeAuth: { site: { image: "httpd:2.4.68", ...app } } });
 const header = { mode: "header" };
+
+function reportedBy(check) {
+  const ids = [];
+  check((rule) => ids.push(rule.id));
+  return ids;
+}
 
 describe("refusals", () => {
   it.each([
@@ -52,6 +60,12 @@ describe("refusals", () => {
     expect(findings).toMatchObject([{ fix: 'Did you mean "enableProbes"?' }]);
   });
 
+  it("refuses a release that is Consul's", async () => {
+    const app = { image: "httpd:2.4.68", cluster: "dc1" };
+    const findings = await refusalOf({ consul: { datacenters: { dc1: {} } }, probeAuth: { consul: app } });
+    expect(findings).toMatchObject([{ path: "probeAuth.consul", message: expect.stringContaining("is Consul's") }]);
+  });
+
   it("refuses no app, an unknown cluster, and a name too long for Helm", async () => {
     expect(ruleIds(await refusalOf({ probeAuth: {} }))).toEqual(["topology/invalid"]);
     const elsewhere = { ...topology({ cluster: "mian" }), clusters: { main: {} } };
@@ -71,14 +85,15 @@ describe("warnings", () => {
     [{ image: "php:8.4-apache", values: mounted }, []],
     [{ probe: { timeout: 1 } }, ["probe-auth/probe-timeout"]],
     [{ probe: { timeout: 1, mode: "tcp" } }, []],
-  ])("for %j are %j", async (app, expected) => {
-    expect(ruleIds((await render(topology(app))).warnings)).toEqual(expected);
+  ])("for %j are %j", (app, expected) => {
+    const model = modelOf(topology(app).probeAuth);
+    expect(reportedBy((report) => probeAuth.check(model, { models: {}, report }))).toEqual(expected);
   });
 });
 
 describe("a changed topology", () => {
-  const changes = async (before, after) =>
-    ruleIds(await changeWarnings(before, after)).filter((id) => id.startsWith("probe-auth/"));
+  const changes = (before, after) =>
+    reportedBy((report) => probeAuth.changes(modelOf(before.probeAuth), modelOf(after.probeAuth), report));
 
   it.each([
     [{ cluster: "a" }, { cluster: "b" }, ["probe-auth/release-moved"]],
@@ -89,12 +104,12 @@ describe("a changed topology", () => {
     [{}, { values: { htpasswd: false } }, ["probe-auth/access-changed"]],
     [{ siteUsers: { file: "/etc/users" } }, {}, ["probe-auth/access-changed"]],
     [{}, { namespace: "site", image: "httpd:2.4.69", probe: { mode: "tcp" } }, []],
-  ])("from %j to %j warns of %j", async (before, after, expected) => {
-    expect(await changes(topology(before), topology(after))).toEqual(expected);
+  ])("from %j to %j warns of %j", (before, after, expected) => {
+    expect(changes(topology(before), topology(after))).toEqual(expected);
   });
 
-  it("warns that a renamed app is uninstalled", async () => {
+  it("warns that a renamed app is uninstalled", () => {
     const before = topology({ cluster: "a" });
-    expect(await changes(before, { probeAuth: { web: before.probeAuth.site } })).toEqual(["probe-auth/release-moved"]);
+    expect(changes(before, { probeAuth: { web: before.probeAuth.site } })).toEqual(["probe-auth/release-moved"]);
   });
 });

@@ -42,10 +42,8 @@ describe("state keys", () => {
     expect(backend).toEqual({ gcs: [{ credentials: "key.json", prefix: "acme/prod/platform" }] });
   });
 
-  it("writes no backend for plain local state", async () => {
-    const output = await render(withBackend("local", {}));
-    expect(output.paths).not.toContain("terraform/backend.tf");
-    expect(output.models.terraform.backendFor("salt-gce")).toBeUndefined();
+  it("has no backend for plain local state", () => {
+    expect(backendOf({ type: "local", config: {} }, { name: "acme" }, "platform")).toBeUndefined();
   });
 
   it("refuses two environments whose keys come out the same", async () => {

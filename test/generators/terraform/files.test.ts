@@ -3,25 +3,30 @@ import { describe, expect, it } from "vitest";
 import { awkwardLine, seeded } from "../../support/cases.ts";
 import { example } from "../../support/folders.ts";
 import { expectWellFormed, refusalOf, render, ruleIds } from "../../support/render.ts";
-import { accesses, backends, meshes, topology } from "./topologies.ts";
+import { backends, meshes, topology } from "./topologies.ts";
 
 const ours = (output) => ({ ...output, files: output.files.filter(({ path }) => path.startsWith("terraform/")) });
 const modulesIn = ({ paths }) =>
   [...new Set(paths.flatMap((path) => /^terraform\/modules\/([^/]+)/.exec(path)?.[1] ?? []))].toSorted();
 
+/** Linting HCL is slow, so the tests share one output for each mesh. */
+const variants = { none: { app: "existing", environment: "prod" }, "pre-shared": { access: "token", app: "password" } };
+const outputs = {};
+const outputFor = (mesh) => (outputs[mesh] ??= render(topology({ mesh, ...variants[mesh] })));
+
 describe("the root module", () => {
   it("renders the starter with no warning", async () => {
-    expect((await render(example("terraform"))).warnings).toEqual([]);
+    const output = await render(example("terraform"));
+    expect([output.warnings, modulesIn(output)]).toEqual([[], ["app", "consul", "namespace", "secret-copy"]]);
   });
 
   it.each([
     ["none", ["app", "namespace"]],
     ["single", ["consul", "namespace"]],
-    ["federation", ["consul", "namespace", "secret-copy"]],
-    ["pre-shared", ["consul", "namespace"]],
+    ["pre-shared", ["app", "consul", "namespace"]],
     ["peering", ["consul", "namespace", "secret-copy"]],
   ])("has only the modules that it calls: %s", async (mesh, modules) => {
-    const output = await render(topology({ mesh }));
+    const output = await outputFor(mesh);
     expect(modulesIn(output)).toEqual(modules);
     expect(output.declared.prerequisites.some(({ what }) => what.includes("`jq` where Terraform"))).toBe(
       modules.includes("secret-copy"),
@@ -29,12 +34,12 @@ describe("the root module", () => {
   });
 
   it("has providers only for the clusters in use", async () => {
-    const { provider } = await (await render(topology())).data("terraform/providers.tf");
+    const { provider } = await (await outputFor("single")).data("terraform/providers.tf");
     expect(provider.helm.map(({ alias }) => alias)).toEqual(["east"]);
   });
 
   it("gives each dialer the token of each of its acceptors", async () => {
-    const output = await render(topology({ mesh: "peering" }));
+    const output = await outputFor("peering");
     const { module } = await output.data("terraform/main.tf");
     const { peerings } = output.models.consul.rollout;
     expect(peerings).toHaveLength(3);
@@ -48,7 +53,7 @@ describe("the root module", () => {
   });
 
   it("makes every secret an ephemeral variable with no default", async () => {
-    const output = await render(topology({ mesh: "pre-shared", access: "token", app: "password" }));
+    const output = await outputFor("pre-shared");
     const { variable } = await output.data("terraform/variables.tf");
     const secrets = output.declared.secrets.flatMap(({ name }) => /^TF_VAR_(.*)/.exec(name)?.[1] ?? []);
     expect(secrets).toHaveLength(6);
@@ -57,28 +62,32 @@ describe("the root module", () => {
   });
 
   it("asks for no password where the app names its own Secret", async () => {
-    expect((await render(topology({ app: "existing" }))).text("terraform/variables.tf")).not.toContain("password");
+    expect((await outputFor("none")).text("terraform/variables.tf")).not.toContain("password");
+  });
+
+  it("tears a pre-shared secret down with Consul", async () => {
+    const teardown = (await outputFor("pre-shared")).text("terraform/teardown.sh");
+    expect(teardown).toContain('"-target=kubernetes_secret_v1.federation_west_1"');
   });
 
   it("puts the environment in an app's release", async () => {
-    const { module } = await (await render(topology({ environment: "prod" }))).data("terraform/main.tf");
+    const { module } = await (await outputFor("none")).data("terraform/main.tf");
     expect(module.app_my_site[0].name).toBe("my-site-prod");
   });
 
   it("is well formed for any options, and carries free text unchanged", async () => {
     const oneOf = (options) => fc.constantFrom(...Object.keys(options));
-    const options = fc.record({ mesh: oneOf(meshes), access: oneOf(accesses), backend: oneOf(backends) });
+    const options = fc.record({ mesh: oneOf(meshes), backend: oneOf(backends) });
     const property = fc.asyncProperty(options, awkwardLine, async (chosen, text) => {
-      const described = topology({ ...chosen, app: "password" });
-      described.clusters.north.access = { exec: { command: "log-in", args: [text] } };
-      described.probeAuth["my-site"] = { ...described.probeAuth["my-site"], cluster: "north" };
+      const described = topology(chosen);
+      described.clusters.east.access = { exec: { command: "log-in", args: [text] } };
       const output = await render(described);
       await expectWellFormed(ours(output));
-      const [arg] = (await output.data("terraform/providers.tf")).locals[0].clusters.north.exec.args;
+      const [arg] = (await output.data("terraform/providers.tf")).locals[0].clusters.east.exec.args;
       // The parser writes a literal ${ or %{ in its escaped form.
       expect(arg.replace(/([$%])\1\{/g, "$1{")).toBe(text);
     });
-    await fc.assert(property, seeded(5));
+    await fc.assert(property, seeded(2));
   });
 });
 

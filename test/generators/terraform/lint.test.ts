@@ -15,6 +15,7 @@ describe("helm provider 2 syntax", () => {
     ['provider "helm" {\n  kubernetes {\n    host = "a"\n  }\n}\n', 2],
     ['provider "helm" {\n  registry {\n    url = "a"\n  }\n}\n', 2],
     ['output "a" {\n  value = helm_release.consul.metadata[0].name\n}\n', 2],
+    ['output "a" {\n  value = "https://a/${helm_release.consul.metadata.0.name}"\n}\n', 2],
   ])("is an error under provider 3: %s", async (text, line) => {
     expect(await found({ "main.tf": text, "versions.tf": pin("~> 3.0") })).toEqual([
       `error terraform/helm-2-syntax:${line}`,
@@ -25,6 +26,7 @@ describe("helm provider 2 syntax", () => {
     release('set = [{\n    name = "a"\n  }]'),
     'provider "helm" {\n  kubernetes = {\n    host = "a"\n  }\n}\n',
     'output "a" {\n  value = kubernetes_namespace.a.metadata[0].name\n}\n',
+    "// helm_release.consul.metadata[0].name\n",
     "/*\nhelm_release.consul.metadata[0].name\n*/\n",
   ])("is not seen in: %s", async (text) => {
     expect(await found({ "main.tf": text, "versions.tf": pin("3.1.2") })).toEqual([]);

@@ -6,7 +6,7 @@ import { topology } from "./topologies.ts";
 
 const inProject = (options, answers) =>
   interview(["terraform"], answers, {
-    cwd: folderWith({ "keelson.yaml": yamlText({ name: "acme", ...topology(options) }) }),
+    cwd: folderWith({ "keelson.yaml": yamlText({ name: "acme", ...topology({ mesh: "single", ...options }) }) }),
   });
 
 it("brings Consul along when it is asked for alone", async () => {
@@ -14,17 +14,22 @@ it("brings Consul along when it is asked for alone", async () => {
   expect(Object.keys(answers)).toEqual(expect.arrayContaining(["consul", "terraform"]));
 });
 
-it("asks for what the chosen backend needs, and drops the last one's arguments", async () => {
+it("gives an app a cluster when there would be nothing else to install", async () => {
+  const yes = { flags: { yes: true } };
+  const together = await interview(["probe-auth", "terraform"], {}, yes);
+  const cwd = folderWith({ "keelson.yaml": "name: acme\nprobeAuth:\n  site: { image: httpd:2.4.68 }\n" });
+  const later = await interview(["terraform"], { "Which cluster": "lab" }, { cwd });
+  expect([together, later].map((each) => each.topology.probeAuth.site.cluster)).toEqual(["main", "lab"]);
+  expect(together.topology.consul).toBeUndefined();
+});
+
+it("asks for what the chosen backend needs in place of the last one's, and only about the clusters in use", async () => {
   const { topology: answers, asked } = await inProject(
     { backend: "s3" },
     { "keep its state": "gcs", "Which bucket": "new" },
   );
   expect(answers.terraform.backend).toEqual({ type: "gcs", config: { bucket: "new" } });
   expect(asked.join()).not.toContain("region");
-});
-
-it("asks only about the clusters in use", async () => {
-  const { asked } = await inProject({}, {});
   expect(asked.filter((question) => question.includes("kubeconfig context?"))).toEqual([
     "Does Terraform reach east through a kubeconfig context?",
   ]);
