@@ -80,7 +80,7 @@ describeWith([...kubernetesPrograms, "jq", "curl", "openssl"], "the scripts, aga
         Corefile: `${corefile}# BEGIN consul\nconsul:53 {\n    forward . 10.0.0.1\n}\n# END consul\n`,
       });
       await setConfig("west", "kube-dns", { stubDomains: '{"corp": ["10.0.0.2"]}' });
-      expect((await script("stub-dns.sh", ["--dry-run"])).stdout).toContain("forward . 10.43.0.53");
+      expect((await script("stub-dns.sh", ["--dry-run", "east"])).stdout).toContain("forward . 10.43.0.53");
       expect((await config("east", "coredns")).Corefile).not.toContain("10.43.0.53");
 
       expect(await script("stub-dns.sh")).toMatchObject({ status: 0, stderr: "" });

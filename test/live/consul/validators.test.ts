@@ -19,7 +19,8 @@ describeWith(["helm", helm3, "shellcheck", "shfmt"], "the real validators", () =
       .filter(({ subject }) => isChanged(subject))
       .flatMap((validator) => validator.runs.map((args) => [validator.tool, args]));
 
-    await expectWellFormed({ ...output, files });
+    // The quick tests put READMEs through prettier, which is slow on their tables.
+    await expectWellFormed({ ...output, files: files.filter(({ path }) => !path.endsWith(".md")) });
     for (const [tool, args] of [...runs, ...scripts.map((script) => ["shfmt", ["--diff", script]])]) {
       const { status, output: said } = await run(tool, args, { cwd });
       expect(status, `${tool} ${args.join(" ")}\n${said}`).toBe(0);

@@ -1,7 +1,10 @@
 import { afterAll, beforeAll, expect, it } from "vitest";
+import { overlay } from "../../../lib/render/commented.ts";
+import { modelOf } from "../../generators/probe-auth/models.ts";
 import { pairwise } from "../../support/cases.ts";
+import { folderWith } from "../../support/folders.ts";
 import { kubernetesPrograms, startClusters } from "../../support/kubernetes.ts";
-import { describeWith, helm3, succeed, until } from "../../support/programs.ts";
+import { describeWith, helm3, run, succeed, until } from "../../support/programs.ts";
 import { lint, render } from "../../support/render.ts";
 import { chartOf, modes, objectsIn, valuesFlag, withPassword } from "./chart.ts";
 
@@ -73,7 +76,7 @@ const rows = pairwise({
   helm: ["helm", helm3],
 });
 
-let kube;
+let kube, chart;
 const kubectl = (args, input) => kube.kubectl("c", args, { input });
 const dryRun = [
   "apply",
@@ -91,7 +94,7 @@ describeWith(
   "the chart on an API server, under Pod Security restricted",
   () => {
     beforeAll(async () => {
-      kube = await startClusters(["c"]);
+      [kube, chart] = await Promise.all([startClusters(["c"]), chartOf({ image: "httpd:2.4.68" })]);
       const levels = ["enforce", "warn"].map((way) => `pod-security.kubernetes.io/${way}=restricted`);
       await kubectl(["label", "namespace", "default", ...levels]);
       // A dry run makes no ServiceAccount, and a Pod needs one that exists.
@@ -101,8 +104,7 @@ describeWith(
     });
     afterAll(() => kube?.stop());
 
-    const manifestsOf = (chart, values, helm = "helm") =>
-      succeed(helm, ["template", "site", chart, ...valuesFlag(values)]);
+    const manifestsOf = (values, helm = "helm") => succeed(helm, ["template", "site", chart, ...valuesFlag(values)]);
 
     it.each(rows)("accepts $server in $mode mode on port $port", async (row) => {
       const { server, mode, port, hasSecrets, values, route, helm } = row;
@@ -110,7 +112,7 @@ describeWith(
       const siteUsers =
         hasSecrets && server !== "external" ? { existingSecret: "users", file: "/etc/users" } : undefined;
       const probe = { mode, host: hasSecrets ? "a.example.com" : undefined };
-      const chart = await chartOf({
+      const site = {
         image: "example.com/site:1.10",
         server,
         port,
@@ -119,8 +121,10 @@ describeWith(
         siteUsers,
         values,
         ...route,
-      });
-      const manifests = await manifestsOf(chart, existingSecret ? {} : withPassword("x"), helm);
+      };
+      // Every app has the same templates, so its values over one chart are its chart.
+      const [app] = modelOf({ site }).apps;
+      const manifests = await manifestsOf(overlay(app.values, existingSecret ? {} : withPassword("x")), helm);
       expect((await kubectl(dryRun, manifests)).trim().split("\n")).toHaveLength(objectsIn(manifests).length);
       expect(manifests.includes("ip_unprivileged_port_start")).toBe(port === 80);
       expect((await lint({ "rendered.yaml": manifests })).findings).toEqual([]);
@@ -131,29 +135,39 @@ describeWith(
         securityContext: { allowPrivilegeEscalation: true },
         tests: { enabled: false },
       });
-      const manifests = await manifestsOf(await chartOf({ image: "httpd:2.4.68" }), weaker);
+      const manifests = await manifestsOf(weaker);
       await expect(kubectl(dryRun, manifests)).rejects.toThrow("would violate PodSecurity");
     });
 
     it("installs, with notes that say what header mode exposes", async () => {
-      const install = ["upgrade", "--install", "noted", await chartOf({ image: "httpd:2.4.68" })];
+      const install = ["upgrade", "--install", "noted", chart];
       const notes = await helmOn([...install, ...valuesFlag(withPassword("hunter2", { probes: { mode: "header" } }))]);
       expect(notes).toContain("WARNING: probes.mode=header writes the password");
       expect(notes).not.toContain("hunter2");
       expect(await helmOn([...install, "--set", "existingSecret=mine"])).not.toContain("WARNING");
     });
 
-    it("creates and rotates an existing Secret with the README's command", async () => {
-      const site = { image: "httpd:2.4.68", cluster: "c", namespace: "default", existingSecret: "mine" };
-      const [, command] = /```sh\n(printf[^`]*)```/.exec(
-        (await render({ probeAuth: { site } })).text("charts/site/README.md"),
-      );
-      // A Secret that kubectl made is owned by another field manager.
-      await kubectl(["create", "secret", "generic", "mine", "--from-literal=password=first"]);
-      for (const password of [`a: "b" \\n $c`, "next"]) {
-        await succeed("sh", ["-c", command], { env: { KUBECONFIG: kube.kubeconfig, PROBE_PASSWORD: password } });
-        expect(atob(await kubectl(["get", "secret", "mine", "--output", "jsonpath={.data.password}"]))).toBe(password);
-      }
+    it("creates the Secrets and their namespace, and rotates the password, with the README's commands", async () => {
+      const site = {
+        image: "httpd:2.4.68",
+        cluster: "c",
+        existingSecret: "mine",
+        siteUsers: { existingSecret: "users" },
+      };
+      const readme = (await render({ probeAuth: { site } })).text("charts/site/README.md");
+      const [create, rotate] = readme.match(/(?<=```sh\n)[^`]*create secret[^`]*/g);
+      const held = async (secret, key) =>
+        atob(await kubectl(["-n", "site", "get", "secret", secret, `-ojsonpath={.data.${key}}`]));
+      const env = { KUBECONFIG: kube.kubeconfig, HTPASSWD_FILE: `${folderWith({ users: "ann:hash\n" })}/users` };
+      const first = `a: "b" \\n $c`;
+
+      await succeed("sh", ["-ec", create], { env: { ...env, PROBE_PASSWORD: first } });
+      expect(await run("sh", ["-c", rotate], { env })).toMatchObject({
+        stderr: expect.stringContaining("PROBE_PASSWORD"),
+      });
+      expect([await held("mine", "password"), await held("users", "htpasswd")]).toEqual([first, "ann:hash\n"]);
+      await succeed("sh", ["-c", rotate], { env: { ...env, PROBE_PASSWORD: "next" } });
+      expect(await held("mine", "password")).toBe("next");
     });
   },
 );

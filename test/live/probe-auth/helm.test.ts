@@ -1,4 +1,5 @@
 import { beforeAll, describe, expect, it } from "vitest";
+import { modelOf } from "../../generators/probe-auth/models.ts";
 import { pairwise } from "../../support/cases.ts";
 import { example } from "../../support/folders.ts";
 import { describeWith, helm3, run, succeed } from "../../support/programs.ts";
@@ -51,21 +52,22 @@ describeWith(["helm", helm3, "shellcheck", "shfmt"], "the chart under Helm", () 
       for (const probe of [livenessProbe, readinessProbe])
         expect(probe).toMatchObject({ httpGet: { path: "/", port: "http", httpHeaders }, timeoutSeconds: 4 });
     });
+  });
 
-    it.each([
-      ["no password", {}, /no default password.*existingSecret/],
-      ["a numeric password", withPassword(1234567), /htpasswdCreds.password.*string/],
-      ["a colon in the user", { htpasswdCreds: { user: "a:b", password: "x" } }, /must not contain a colon/],
-      ["73 bytes in 37 characters", withPassword(`${"é".repeat(36)}x`), /over 72 bytes/],
-      ["a newline in the password", withPassword("hunter2\n"), /line break/],
-      ["header mode with a Secret", { existingSecret: "x", probes: { mode: "header" } }, /cannot use existingSecret/],
-      ["a password and a Secret", withPassword("hunter2", { existingSecret: "x" }), /not both/],
-      ["a misspelt value", withPassword("hunter2", { probeTimeout: 3 }), /probeTimeout/],
-    ])("refuses %s", async (__, values, message) => {
-      const { status, stderr } = await tryTemplate(chart, valuesFlag(values), helm);
-      expect([status, stderr]).toEqual([1, expect.stringMatching(message)]);
-      expect(stderr).not.toMatch(/hunter2|1234567|é/);
-    });
+  it.each([
+    ["no password", {}, /no default password.*existingSecret/],
+    ["a numeric password", withPassword(1234567), /htpasswdCreds.password.*string/],
+    ["a numeric password, under Helm 3", withPassword(1234567), /htpasswdCreds.password.*string/, helm3],
+    ["a colon in the user", { htpasswdCreds: { user: "a:b", password: "x" } }, /must not contain a colon/],
+    ["73 bytes in 37 characters", withPassword(`${"é".repeat(36)}x`), /over 72 bytes/],
+    ["a newline in the password", withPassword("hunter2\n"), /line break/],
+    ["header mode with a Secret", { existingSecret: "x", probes: { mode: "header" } }, /cannot use existingSecret/],
+    ["a password and a Secret", withPassword("hunter2", { existingSecret: "x" }), /not both/],
+    ["a misspelt value", withPassword("hunter2", { probeTimeout: 3 }), /probeTimeout/],
+  ])("refuses %s", async (_, values, message, helm = "helm") => {
+    const { status, stderr } = await tryTemplate(chart, valuesFlag(values), helm);
+    expect([status, stderr]).toEqual([1, expect.stringMatching(message)]);
+    expect(stderr).not.toMatch(/hunter2|1234567|é/);
   });
 
   it("takes a password of exactly 72 bytes, unchanged by --set-literal", async () => {
@@ -102,9 +104,9 @@ describeWith(["helm", helm3, "shellcheck", "shfmt"], "the chart under Helm", () 
     const untested = { server: "external", mode: "tcp", htpasswd: true, enableProbes: true, enabled: false };
     for (const { server, mode, enabled, ...values } of [...rows, untested]) {
       const site = { image: "example.com/site:1", server, probe: { mode }, values: { ...values, tests: { enabled } } };
-      const output = await render({ probeAuth: { site } });
-      const { status, stdout } = await tryTemplate(`${output.write()}/charts/site`, []);
-      expect(status !== 0, JSON.stringify(site)).toBe(output.models.probeAuth.apps[0].usesPassword);
+      const [app] = modelOf({ site }).apps;
+      const { status, stdout } = await tryTemplate(chart, valuesFlag(app.values));
+      expect(status !== 0, JSON.stringify(site)).toBe(app.usesPassword);
       expect(stdout.includes("readinessProbe")).toBe(status === 0 && values.enableProbes);
     }
   });

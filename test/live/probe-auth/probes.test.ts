@@ -21,7 +21,10 @@ describeWith(podNeeds, "the chart's probes against Apache", () => {
     for (const server of servers) charts[server] = await chartOf({ image: "example.com/site:1", server });
   });
 
-  it.each(servers.flatMap((server) => modes.map((mode) => [server, mode])))(
+  // Only exec depends on the image's client, so each other mode takes one layout.
+  const others = modes.filter((mode) => mode !== "exec").map((mode, index) => [servers.at(-index), mode]);
+
+  it.each([...servers.map((server) => [server, "exec"]), ...others])(
     "%s in %s mode passes every probe and the chart's test",
     async (server, mode) => {
       const objects = await rendered(server, withPassword(password, { probes: { mode } }));

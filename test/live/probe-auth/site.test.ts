@@ -72,6 +72,7 @@ describeWith(podNeeds, "the site that the chart protects", () => {
     expect(await Promise.all(statuses)).toEqual([401, 401, 200]);
   });
 
+  // wget sends the whole URL in its request line, and curl only the path.
   it.each(["php-apache", "httpd-alpine"])("can confine the probe account to its page in %s", async (server) => {
     const values = { apache: { confineProbeUser: true }, siteUsers: { htpasswd: await line("ann", "hers") } };
     const pod = await siteWith(values, {}, server);

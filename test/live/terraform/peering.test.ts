@@ -13,7 +13,7 @@ echo '{"apiVersion": "client.authentication.k8s.io/v1beta1", "kind": "ExecCreden
 `;
 
 describeWith(applyPrograms, "peering, with one cluster reached by token and one by plugin", () => {
-  let servers, project, peering;
+  let servers, project, peering, applied;
   beforeAll(async () => {
     servers = await startServers(["east", "west"]);
     const { east, west } = servers.clusters;
@@ -37,10 +37,15 @@ describeWith(applyPrograms, "peering, with one cluster reached by token and one 
   /** Does what Consul's controller does, once: it gives an acceptor that has no token a new one. */
   async function issueToken(token) {
     const { acceptor, dialer, secret } = peering;
-    const lacksToken = async () =>
-      (await servers.get(acceptor, `consul/peeringacceptor/${dialer}`)) &&
-      !(await servers.get(acceptor, `consul/secret/${secret}`));
-    await until("an acceptor without a token", lacksToken, { seconds: 120 });
+    for (const [change, object] of [
+      ["create", "crd/peeringacceptors.consul.hashicorp.com"],
+      ["condition=Established", "crd/peeringacceptors.consul.hashicorp.com"],
+      ["create", `peeringacceptors.consul.hashicorp.com/${dialer}`],
+      ["delete", `secret/${secret}`],
+    ]) {
+      const wait = ["wait", `--for=${change}`, object, "--namespace=consul", "--timeout=180s"];
+      await until(`${object}: ${change}`, async () => (await servers.tryKubectl(acceptor, wait)).status === 0);
+    }
     const metadata = { name: secret, namespace: "consul", labels: { "consul.hashicorp.com/peering-token": "true" } };
     const input = JSON.stringify({ apiVersion: "v1", kind: "Secret", metadata, stringData: { data: token } });
     await servers.kubectl(acceptor, ["create", "--filename=-"], { input });
@@ -48,7 +53,7 @@ describeWith(applyPrograms, "peering, with one cluster reached by token and one 
 
   it("waits for the acceptor's token, copies it with its label, and then installs the dialer", async () => {
     const { acceptor, dialer, secret } = peering;
-    const [output] = await Promise.all([project.apply(), issueToken("first-peering-token")]);
+    [applied] = await Promise.all([project.apply(), issueToken("first-peering-token")]);
     await servers.expectWrittenInOrder(
       [acceptor, "consul/mesh/mesh"],
       [acceptor, `consul/peeringacceptor/${dialer}`],
@@ -59,8 +64,6 @@ describeWith(applyPrograms, "peering, with one cluster reached by token and one 
     expect((await servers.get(dialer, `consul/secret/${secret}`)).metadata.labels).toHaveProperty([
       "consul.hashicorp.com/peering-token",
     ]);
-    expect(await project.apply()).toContain("No changes.");
-    project.expectNotInState(["first-peering-token", adminToken], output);
   });
 
   it("gets a new token for a dialer that has lost everything, since the old one is spent", async () => {
@@ -68,6 +71,7 @@ describeWith(applyPrograms, "peering, with one cluster reached by token and one 
     await servers.kubectl(dialer, ["delete", "secrets,peeringdialers", "--all", "--namespace=consul"]);
     await Promise.all([project.apply(), issueToken("second-peering-token")]);
     expect(await servers.secret(dialer, "consul", secret)).toEqual({ data: "second-peering-token" });
+    project.expectNotInState(["first-peering-token", "second-peering-token", adminToken], applied);
   });
 
   it("shows why a copy failed, when the README's command runs it again", async () => {

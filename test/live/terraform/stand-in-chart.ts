@@ -10,23 +10,21 @@ export const federationData = {
 };
 
 const plurals = {
-  ExportedServices: "exportedservices",
   Mesh: "meshes",
   PeeringAcceptor: "peeringacceptors",
   PeeringDialer: "peeringdialers",
   ProxyDefaults: "proxydefaults",
-  ServiceDefaults: "servicedefaults",
   ServiceIntentions: "serviceintentions",
 };
 
-const crd = ([kind, plural]) => `---
+const crd = (kind) => `---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
-metadata: { name: ${plural}.consul.hashicorp.com }
+metadata: { name: ${plurals[kind]}.consul.hashicorp.com }
 spec:
   group: consul.hashicorp.com
   scope: Namespaced
-  names: { kind: ${kind}, plural: ${plural} }
+  names: { kind: ${kind}, plural: ${plurals[kind]} }
   versions:
     - name: v1alpha1
       served: true
@@ -85,11 +83,11 @@ spec:
 {{- end }}
 `;
 
-/** A folder that serves as the Helm repository. Its chart reads the real values, and needs no pod. */
-export const standInRepository = (version) =>
+/** A folder that serves as the Helm repository. Its chart reads the real values, needs no pod, and has a CRD for each of `kinds`. */
+export const standInRepository = (version, kinds) =>
   folderWith({
     "consul/Chart.yaml": `apiVersion: v2\nname: consul\nversion: ${version}\n`,
-    "consul/templates/crds.yaml": Object.entries(plurals).map(crd).join(""),
+    "consul/templates/crds.yaml": [...new Set(kinds)].map(crd).join(""),
     "consul/templates/leftovers.yaml": leftovers,
     "consul/templates/needs-secret.yaml": needsSecret,
     "consul/templates/stall.yaml": stall,

@@ -1,8 +1,9 @@
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { expect } from "vitest";
+import { folderWith } from "../../support/folders.ts";
 import { kubernetesPrograms, startClusters } from "../../support/kubernetes.ts";
-import { run, succeed } from "../../support/programs.ts";
+import { run, succeed, tools } from "../../support/programs.ts";
 import { render } from "../../support/render.ts";
 import { standInRepository } from "./stand-in-chart.ts";
 
@@ -12,8 +13,13 @@ const base64 = (text) => Buffer.from(text).toString("base64");
 
 /** Real API servers, and ways to look into them. */
 export async function startServers(names) {
-  // Nothing here would clear a claim's finalizer.
-  const servers = await startClusters(names, ["--disable-admission-plugins=StorageObjectInUseProtection"]);
+  const servers = await startClusters(names, [
+    // Nothing here would clear a claim's finalizer.
+    "--disable-admission-plugins=StorageObjectInUseProtection",
+    // These only cost time.
+    "--watch-cache=false",
+    "--enable-priority-and-fairness=false",
+  ]);
   const get = async (cluster, path) => {
     const [namespace, ...resource] = path.split("/");
     const text = await servers.kubectl(cluster, [
@@ -50,7 +56,17 @@ export async function startServers(names) {
 export const release = (name, revision = 1, namespace = "consul") =>
   `${namespace}/secret/sh.helm.release.v1.${name}.v${revision}`;
 
-/** Generates the topology into a new folder, and runs `terraform init` there. */
+/** A CLI configuration under which Terraform runs the providers in .tools without hashing them for every command. */
+function unhashedProviders() {
+  const overrides = ["helm", "kubernetes"].map((name) => {
+    const folder = join(tools, "main/plugins/registry.terraform.io/hashicorp", name);
+    const program = readdirSync(folder, { recursive: true }).find((path) => path.includes("terraform-provider-"));
+    return `"hashicorp/${name}" = "${join(folder, dirname(program))}"\n`;
+  });
+  return join(folderWith({ rc: `provider_installation {\ndev_overrides {\n${overrides.join("")}}\n}\n` }), "rc");
+}
+
+/** Generates the topology into a new folder, ready to apply. */
 export async function workspace(topology, variables) {
   const output = await render(topology);
   const root = output.write();
@@ -61,12 +77,21 @@ export async function workspace(topology, variables) {
     return {
       ...Object.fromEntries(Object.entries(all).map(([name, value]) => [`TF_VAR_${name}`, value])),
       TF_CLI_ARGS_apply: "-no-color",
+      TF_CLI_CONFIG_FILE: cliConfig,
+      GOGC: "400",
     };
   };
-  const repository = consul && standInRepository(consul.chartVersion);
+  const entries = consul?.datacenters.flatMap((each) => [...each.entries, ...each.acceptors, ...each.dialers]);
+  const repository =
+    consul &&
+    standInRepository(
+      consul.chartVersion,
+      entries.map(({ kind }) => kind),
+    );
   const read = (path) => readFileSync(join(root, path), "utf8");
   const terraform = (args, more, env) => run("terraform", args, { cwd, env: { ...envWith(more), ...env } });
-  await succeed("terraform", ["init"], { cwd });
+  const cliConfig = unhashedProviders();
+  await succeed("terraform", ["get"], { cwd });
   return {
     root,
     consul,
