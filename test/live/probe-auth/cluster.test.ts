@@ -106,7 +106,9 @@ describeWith(
 
     const manifestsOf = (values, helm = "helm") => succeed(helm, ["template", "site", chart, ...valuesFlag(values)]);
 
-    it.each(rows)("accepts $server in $mode mode on port $port", async (row) => {
+    const rendered = [];
+
+    it.each(rows)("renders $server in $mode mode on port $port", async (row) => {
       const { server, mode, port, hasSecrets, values, route, helm } = row;
       const existingSecret = hasSecrets && mode !== "header" ? "mine" : undefined;
       const siteUsers =
@@ -125,9 +127,16 @@ describeWith(
       // Every app has the same templates, so its values over one chart are its chart.
       const [app] = modelOf({ site }).apps;
       const manifests = await manifestsOf(overlay(app.values, existingSecret ? {} : withPassword("x")), helm);
-      expect((await kubectl(dryRun, manifests)).trim().split("\n")).toHaveLength(objectsIn(manifests).length);
+      rendered.push(manifests);
       expect(manifests.includes("ip_unprivileged_port_start")).toBe(port === 80);
       expect((await lint({ "rendered.yaml": manifests })).findings).toEqual([]);
+    });
+
+    it("accepts every one of those manifests", async () => {
+      // Most rows share most of their objects, and each need be sent only once.
+      const objects = new Set(rendered.flatMap(objectsIn).map((object) => JSON.stringify(object)));
+      const accepted = await kubectl(dryRun, [...objects].join("\n"));
+      expect([rendered.length, accepted.trim().split("\n").length]).toEqual([rows.length, objects.size]);
     });
 
     it("refuses the same chart with a weaker security context", async () => {
