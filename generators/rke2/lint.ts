@@ -94,7 +94,7 @@ function scriptOf(file: LintFile): Script | undefined {
   const { text } = file;
   const isShell = text.startsWith("#!")
     ? /^#!.*sh\b/.test(text)
-    : /\.(ba)?sh(\.\w+)?$|^[^.]*$/.test(slashed(file).replace(/.*\//, ""));
+    : /\.(ba)?sh(\.\w+)?$|^[^.]*$/i.test(slashed(file).replace(/.*\//, ""));
   if (!isShell || !(/get\.rke2\.io|INSTALL_RKE2_|\/etc\/rancher\/rke2\b/.test(text) || mentionsAuthFile(text)))
     return undefined;
   const statements = readScript(text);

@@ -3,16 +3,23 @@ import type { KeyPath } from "../../lib/topology/key-path.ts";
 
 type At = (...keys: KeyPath) => KeyPath;
 
+function repeatIn(nodes: readonly string[]): string | undefined {
+  const repeated = nodes.find((node, index) => nodes.indexOf(node) < index);
+  return repeated && `${repeated} is listed twice. A machine is one node.`;
+}
+
 async function askNodes(interview: Interview, cluster: string, at: At): Promise<void> {
   const servers = await interview.ask<string[]>({
     path: at("servers"),
     message: `Which machines are the servers of ${cluster}?`,
     why: "Names or addresses that SSH reaches, separated by commas. Three survive the loss of one.",
+    validate: repeatIn,
   });
-  await interview.ask({
+  await interview.ask<string[]>({
     path: at("agents"),
     message: "Which are its agents?",
     why: "They run workloads only. With none, the servers do that too.",
+    validate: (agents) => repeatIn([...(servers ?? []), ...agents]),
     optional: true,
   });
   if ((servers?.length ?? 0) < 2 || interview.answer(["clusters", cluster, "apiServer"]) !== undefined) return;
@@ -87,6 +94,12 @@ async function askWriter(interview: Interview, at: At): Promise<void> {
     message: `What is the ${isDaemonSet ? "DaemonSet" : "Deployment"} called?`,
     why: "It gets a patch with the group, the mount and the placement.",
     default: namespace,
+  });
+  await interview.ask({
+    path: at("auth", "writer", "container"),
+    message: "Which of its containers writes the file?",
+    why: "The patch mounts the file there. By default it is named like the workload.",
+    optional: true,
   });
   await interview.ask({
     path: at("auth", "writer", "gid"),

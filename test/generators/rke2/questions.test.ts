@@ -12,6 +12,7 @@ describe("the RKE2 interview", () => {
   it("builds a cluster with an issuer and a writer, and asks again after a bad answer", async () => {
     const { topology, rejected } = await interview(["rke2"], {
       "servers of main": "10.0.1.11, 10.0.1.12, 10.0.1.13",
+      "its agents": { tries: ["10.0.1.12", "10.0.1.21 10.0.1.22", ""] },
       "leads to all": "k8s.example.com",
       "OIDC issuer?": true,
       "issuer's URL": { tries: ["http://sso.example.com", "https://sso.example.com"] },
@@ -20,7 +21,7 @@ describe("the RKE2 interview", () => {
       "Which namespace": "auth-manager",
     });
 
-    expect(rejected).toEqual([expect.stringContaining("https://")]);
+    expect(rejected).toEqual(["listed twice", "with commas", "https://"].map((text) => expect.stringContaining(text)));
     expect(topology.rke2.main.auth).toEqual({
       issuers: [{ url: "https://sso.example.com", audiences: ["kubernetes"], adminGroups: ["platform-admins"] }],
       writer: { namespace: "auth-manager", daemonSet: "auth-manager", gid: 2718 },
