@@ -11,7 +11,15 @@ export function nomadCommand({ nomad }: AppModel, subcommand: string, ...args: s
   return ["nomad", subcommand, ...region, ...(isNamed ? [`-namespace=${nomad.namespace}`] : []), ...args].join(" ");
 }
 
+/** Without this, `nomad` and `vault` talk to localhost, or to whatever the shell last used. */
+export function exportAddresses({ nomad }: AppModel, vault?: string): string[] {
+  return Object.entries({ NOMAD_ADDR: nomad.address, VAULT_ADDR: vault }).flatMap(([name, address]) =>
+    address === undefined ? [] : `export ${name}=${shellWord(address)}`,
+  );
+}
+
 type Stage =
+  | "connect"
   | "createDatabase"
   | "setUpVault"
   | "storeUrl"
@@ -40,6 +48,7 @@ export function commandsOf(model: BoundaryModel, app: AppModel): Record<Stage, s
     `while ${nomad("job status", "-short", id)} | grep -E '^Status += (pending|running)'; do sleep 2; done`,
   ];
   return {
+    connect: exportAddresses(app, model.kms.type === "transit" ? model.kms.address : undefined),
     createDatabase: [
       `createuser --pwprompt ${owner}`,
       `createdb --owner=${owner} ${owner}`,

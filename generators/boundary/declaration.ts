@@ -87,14 +87,14 @@ function ports(model: BoundaryModel): OpenPort[] {
 }
 
 function steps(model: BoundaryModel, app: AppModel): Step[] {
-  const { setUpVault, storeUrl, grantVariable, initialise, purgeInit, start, logIn } = commandsOf(model, app);
+  const { connect, setUpVault, storeUrl, grantVariable, initialise, purgeInit, start, logIn } = commandsOf(model, app);
   const readme = "boundary/README.md";
   return [
     {
       stage: "prepare",
       title: `${setUpVault.length > 0 ? "Set up Vault, and store" : "Store"} Boundary's database URL`,
       // `read` goes last, or it would take the next pasted line for the URL.
-      commands: [...setUpVault, ...grantVariable, ...storeUrl],
+      commands: [...connect, ...setUpVault, ...grantVariable, ...storeUrl],
       readme,
     },
     {

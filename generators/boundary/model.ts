@@ -28,6 +28,7 @@ export interface Job {
 }
 
 export interface Pool extends PoolSection {
+  readonly publicHost: string;
   readonly name: string;
   readonly job: Job;
   readonly firstPort: number;
@@ -85,7 +86,13 @@ function keyOf({ kms }: BoundarySection, app: AppModel, setting: KeyName, purpos
   return { purpose, name: kms.keys[setting] ?? usual, path: ["boundary", "kms", "keys", setting] };
 }
 
-function poolOf(name: string, pool: PoolSection, job: Job, clusterPort: number, app: AppModel): Pool {
+function poolOf(
+  name: string,
+  pool: PoolSection & Pick<Pool, "publicHost">,
+  job: Job,
+  clusterPort: number,
+  app: AppModel,
+): Pool {
   const firstPort = pool.firstPort ?? clusterPort + 1;
   const entrypoints = Array.from({ length: pool.count + pool.spare }, (_, index) => ({
     // The short name goes by port, not by being alone, so that no later worker or pool takes it away.
@@ -131,7 +138,13 @@ export function boundaryModel(section: BoundarySection, { models: { app } }: Con
   const initJob = job("database-init", [root], true);
   const migrateJob = job("database-migrate", [], true);
   const pools = Object.entries(workers).map(([name, pool]) =>
-    poolOf(name, pool, job(`worker-${name}`, [workerAuth], false), section.cluster.port, app),
+    poolOf(
+      name,
+      { ...pool, publicHost: pool.publicHost ?? section.host },
+      job(`worker-${name}`, [workerAuth], false),
+      section.cluster.port,
+      app,
+    ),
   );
   const apiEntrypoint = {
     name: section.api.entrypoint,

@@ -106,7 +106,6 @@ async function askPools(interview: Interview): Promise<void> {
   if (lone !== undefined && pools()[lone]?.firstPort === undefined)
     interview.set([...workers, lone, "firstPort"], lowest);
 
-  let publicHost = interview.answer<string>(["boundary", "host"]);
   for (const name of names) {
     const path = [...workers, name];
     await interview.ask({
@@ -114,11 +113,11 @@ async function askPools(interview: Interview): Promise<void> {
       message: `How many workers are in ${name}?`,
       why: "Each gets its own entrypoint and public port.",
     });
-    publicHost = await interview.ask({
+    await interview.ask({
       path: [...path, "publicHost"],
       message: `At which name do users reach the workers in ${name}?`,
-      why: "Their clients dial it for every session, so it must lead to Traefik by plain TCP.",
-      default: publicHost,
+      why: "Their clients dial it for every session, so it must lead to Traefik by plain TCP. By default it is Boundary's DNS name.",
+      optional: true,
     });
     await interview.ask({
       path: [...path, "firstPort"],

@@ -80,7 +80,9 @@ const kms = z.discriminatedUnion("type", [
 
 const pool = z.strictObject({
   count: z.int().min(1).max(200).default(1).describe("How many workers. Each gets its own entrypoint and port."),
-  publicHost: host.describe("The name or address at which users' clients reach Traefik for these workers."),
+  publicHost: host
+    .optional()
+    .describe("The name or address at which users' clients reach Traefik for these workers. By default, `host`."),
   firstPort: port
     .optional()
     .describe("The first worker's public port; the others follow it. A lone pool may omit it, and gets 9202."),

@@ -1,15 +1,16 @@
 import type { AppModel } from "../app/model.ts";
-import { nomadCommand } from "../boundary/commands.ts";
+import { exportAddresses, nomadCommand } from "../boundary/commands.ts";
 import type { TraefikModel } from "./model.ts";
 
 /** What a person runs, for the folder's README and the top one alike. */
 export function commandsOf(
   { tls, certificate, jobId }: TraefikModel,
   app: AppModel,
-): Record<"storeCertificate" | "fetchCertificate" | "grant" | "start", string[]> {
+): Record<"connect" | "storeCertificate" | "fetchCertificate" | "grant" | "start", string[]> {
   const { variable, certFile, keyFile } = certificate;
   const ifStored = (commands: string[]): string[] => (tls.source === "nomad" ? commands : []);
   return {
+    connect: exportAddresses(app),
     storeCertificate: ifStored([nomadCommand(app, "var put", "-out=none", variable, "cert=@cert.pem", "key=@key.pem")]),
     fetchCertificate: ifStored([
       "mkdir -p /etc/traefik/tls",

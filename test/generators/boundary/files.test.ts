@@ -21,6 +21,17 @@ describe("Boundary's files", () => {
     await expectWellFormed(output);
   });
 
+  it("send users to the API's name by default, and the README's commands to the topology's servers", async () => {
+    const described = topology({ workers: { eu: {} } }, { nomad: { address: "https://nomad.example.com" } });
+    const output = await render(described);
+
+    expect(output.text(worker)).toContain(`public_addr = "${described.boundary.host}:9202"`);
+    expect(output.declared.steps[0].commands.slice(0, 2)).toEqual([
+      "export NOMAD_ADDR=https://nomad.example.com",
+      `export VAULT_ADDR=${transit.address}`,
+    ]);
+  });
+
   it("give each job only the keys and secrets that it needs", async () => {
     const output = await render(topology({ recovery: true }, alone));
     const grants = async (job) => Object.keys((await output.data(`boundary/vault/policies/boundary-${job}.hcl`)).path);

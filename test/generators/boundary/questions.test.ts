@@ -12,7 +12,7 @@ describe("the questions about Boundary", () => {
     expect(outcome.findings).toEqual([]);
     expect(written.boundary).toMatchObject({
       version: "0.21.3",
-      workers: { default: { publicHost: "boundary.example.com", firstPort: 9202 } },
+      workers: { default: { firstPort: 9202 } },
     });
   });
 
