@@ -11,6 +11,7 @@ export interface NodeConfig {
   readonly file: LintFile;
   readonly data: Mapping;
   readonly role: Role | undefined;
+  readonly mayBeK3s?: boolean;
   line(path: KeyPath): number;
 }
 

@@ -14,14 +14,19 @@ const configWrite = new RegExp(`(>|\\btee\\b)[^;&|<]*${configPath.source}`);
 const rke2OnlyKey =
   /^(cni|ingress-controller|enable-servicelb|audit-policy-file|control-plane-.*|.*-extra-(mount|env))\+?$/;
 
+const k3sOnly = /"(flannel-[\w-]+|cluster-init|docker|rootless|servicelb|local-storage|disable-network-policy)"/;
+
 const slashed = (file: LintFile): string => file.path.replaceAll("\\", "/");
 
-/** K3s reads the same file with other keys and another port, so something must say that this one is RKE2's. */
-function isForRke2(file: LintFile, data: Mapping): boolean {
+/** K3s reads the same file with other keys and another port. Undefined if nothing says whose this one is. */
+function isForRke2(file: LintFile, data: Mapping): boolean | undefined {
   const values = JSON.stringify(data);
   if (/rke2|:9345\b|"profile":"cis/.test(values) || Object.keys(data).some((key) => rke2OnlyKey.test(key))) return true;
   const signs = `${slashed(file).split("/").slice(-4).join("/")}\n${file.text}`;
-  return !/k3s/i.test(signs) && (/rke2/i.test(signs) || mentionsAuthFile(values));
+  if (/k3s/i.test(signs)) return false;
+  if (/rke2/i.test(signs) || mentionsAuthFile(values)) return true;
+  const isNodes = Object.keys(data).some((key) => /^(token|tls-san|node-|kube|write-kubeconfig)/.test(key));
+  return isNodes && !k3sOnly.test(values) ? undefined : false;
 }
 
 /** Only an agent has keys that it does not take, so only that role needs to be recognised. */
@@ -86,7 +91,8 @@ function configsInYaml(file: LintFile, run: LintRun): NodeConfig[] {
     }
     if (!isMapping(data) || "apiVersion" in data) return [];
     const isConfig = configPath.test(slashed(file)) || (looksLikeConfig(data) && isForRke2(file, data));
-    return isConfig ? [{ file, data, role: roleByName(file), line: (path) => tree.line(path) }] : [];
+    if (isConfig === false) return [];
+    return [{ file, data, role: roleByName(file), line: (path) => tree.line(path), mayBeK3s: isConfig === undefined }];
   });
 }
 
@@ -114,5 +120,12 @@ export function lint(run: LintRun): void {
       run.claim(file, "RKE2 config.yaml");
     }
   }
-  lintConfigs(configs, run);
+  const unsure = new Set(configs.flatMap(({ file, mayBeK3s }) => (mayBeK3s ? [file] : [])));
+  lintConfigs(configs, {
+    ...run,
+    report: (rule, file, line, message, detail) =>
+      unsure.has(file)
+        ? run.report(rule, file, line, `${message} This assumes RKE2, not K3s.`, { ...detail, severity: "warning" })
+        : run.report(rule, file, line, message, detail),
+  });
 }

@@ -18,6 +18,7 @@ describe("config.yaml", () => {
     ["error rke2/unknown-key:1", "cluster-init: true\ncni: canal\nnode-name: a", "cluster-init: true\nnode-name: a"],
     ["error rke2/join-port:2", "# rke2\nserver: https://a:6443\ntoken: t", "server: https://a:9345\ntoken: t"],
     ["error rke2/join-port:1", "server: http://a:9345\ntoken: t", "# k3s\nserver: https://a:6443\ntoken: t"],
+    ["warning rke2/join-port:1", "server: https://a:6443\ntoken: t", "server: https://a:6443\ntoken: t\ndocker: true"],
     ["error rke2/tls-san:4", "cni: canal\ntls-san:\n- a\n- https://b", "cni: canal\ntls-san: [a, 'fd00::1']"],
     [
       "error rke2/reserved-label:2",
