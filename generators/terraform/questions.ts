@@ -64,7 +64,7 @@ async function askAccess(interview: Interview, cluster: string): Promise<void> {
     path: ["clusters", cluster, "apiServer"],
     message: `What is the API server address of ${cluster}?`,
     why: usesContext
-      ? "It goes into the README's list of ports, and tells environments apart. You may leave it empty."
+      ? "It goes into the README's list of ports, and tells environments apart."
       : "With no kubeconfig, nothing else says where the cluster is.",
     optional: usesContext,
   });

@@ -22,8 +22,16 @@ function choicesFor(choices: readonly Choice[], checked: readonly string[]): obj
   }));
 }
 
+/** The reason stands under the question while it is open, and goes once it is answered. */
+function heading({ type, message, why }: Prompt, status: string): string {
+  if (status === "done") return styled("bold", message);
+  const reason = wrap(why, (process.stdout.columns || 80) - 3).map((line) => `  ${styled("dim", line)}`);
+  return [styled("bold", message), ...reason, ...(type === "input" || type === "confirm" ? ["❯"] : [])].join("\n");
+}
+
 function questionFor(prompt: Prompt): InquirerQuestion {
-  const asked = { name: "answer", type: prompt.type, message: prompt.message };
+  const theme = { style: { message: (_: string, status: string) => heading(prompt, status) } };
+  const asked = { name: "answer", type: prompt.type, message: prompt.message, theme };
   switch (prompt.type) {
     case "confirm":
       return { ...asked, default: prompt.default };
@@ -50,7 +58,6 @@ export function terminalPrompter(ask: Ask): Prompter | undefined {
   return {
     say,
     prompt: async (prompt) => {
-      say(styled("dim", `\n  ${wrap(prompt.why, (process.stdout.columns || 80) - 3).join("\n  ")}`));
       try {
         return (await ask([questionFor(prompt)])).answer;
       } catch (error) {

@@ -44,6 +44,11 @@ export function answerText(value: unknown): string | undefined {
   return typeof value === "object" ? JSON.stringify(value) : String(value);
 }
 
+function withWayOut(why: string, offered: unknown): string {
+  if (offered !== undefined) return `${why} Type ${clear} for none.`;
+  return why.includes("empty") ? why : `${why} Optional.`;
+}
+
 /** Puts one question to the user, in the form that its schema calls for, until the answer is good. */
 export async function promptFor<Answer>(
   prompter: Prompter,
@@ -58,7 +63,7 @@ export async function promptFor<Answer>(
   const validate = (typed: unknown): string | undefined => read(typed, question, schemas).problem;
   const why =
     question.optional && choices.length === 0 && !types.has("boolean")
-      ? `${question.why} ${offered === undefined ? "Optional." : `Type ${clear} for none.`}`
+      ? withWayOut(question.why, offered)
       : question.why;
 
   for (;;) {
