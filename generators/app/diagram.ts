@@ -1,4 +1,5 @@
 import type { Declared, DiagramNode } from "../../lib/models/declaration.ts";
+import { groupBy } from "../../lib/models/group-by.ts";
 import { mermaid } from "../../lib/render/quote/markdown.ts";
 
 const brackets: Record<NonNullable<DiagramNode["shape"]>, readonly [string, string]> = {
@@ -13,8 +14,7 @@ const mostEdges = 500;
 /** The lines of a Mermaid flowchart, or none if it is too large to draw. Edges to a part that is switched off are dropped. */
 export function diagram({ nodes, edges }: Pick<Declared, "nodes" | "edges">): string[] {
   const distinct = [...new Map(nodes.toReversed().map((node) => [node.id, node])).values()].toReversed();
-  const groups = new Map<string | undefined, DiagramNode[]>();
-  for (const node of distinct) groups.set(node.group, [...(groups.get(node.group) ?? []), node]);
+  const groups = groupBy(distinct, (node) => node.group);
 
   const ids = new Map<string, string>();
   const taken = new Set<string>();

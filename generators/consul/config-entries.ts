@@ -1,9 +1,9 @@
+import { groupBy } from "../../lib/models/group-by.ts";
 import { fixed } from "../../lib/render/commented.ts";
 import type { Mapping } from "../../lib/topology/key-path.ts";
 import type { Peering } from "./model.ts";
 import { rules } from "./rules.ts";
 import type { ConsulSection } from "./schema.ts";
-import { groupBy } from "./services.ts";
 import type { Workload } from "./services.ts";
 import type { Site } from "./sites.ts";
 

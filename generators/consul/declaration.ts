@@ -96,18 +96,18 @@ function edgesOf({ datacenters, rollout }: ConsulModel): DiagramEdge[] {
 }
 
 /** The chart's CRDs and webhooks are cluster-wide, so no choice of names lets two environments share a cluster. */
-function claimsOf({ name, apiServer, gateway }: Datacenter): Claim[] {
-  const path = ["consul", "datacenters", name];
+/** Only warnings, so that an environment can be added first and given its clusters afterwards. */
+function claimsOf({ name, cluster, apiServer, gateway }: Datacenter): Claim[] {
+  const claim = (resource: string, ...path: string[]): Claim => ({ resource, path, severity: "warning" });
+  const { access } = cluster;
+  const address = gateway?.host === undefined ? undefined : hostAndPort(gateway.host, gateway.port);
   return [
-    ...(apiServer === undefined ? [] : [{ resource: `Consul on the cluster at ${apiServer}`, path }]),
-    ...(gateway?.host === undefined
+    apiServer === undefined && access.kind === "context"
+      ? claim(`Consul in the kubeconfig context ${access.context}`, "clusters", cluster.name, "access", "context")
+      : claim(`Consul on the cluster at ${apiServer}`, "clusters", cluster.name, "apiServer"),
+    ...(address === undefined
       ? []
-      : [
-          {
-            resource: `the mesh gateway address ${hostAndPort(gateway.host, gateway.port)}`,
-            path: [...path, "gatewayHost"],
-          },
-        ]),
+      : [claim(`the mesh gateway address ${address}`, "consul", "datacenters", name, "gatewayHost")]),
   ];
 }
 

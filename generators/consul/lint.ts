@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { Refusal } from "../../lib/errors.ts";
 import type { LintRun } from "../../lib/lint/linter.ts";
+import { groupBy } from "../../lib/models/group-by.ts";
 import { overlay } from "../../lib/render/commented.ts";
 import { finding, nowhere } from "../../lib/rules/finding.ts";
 import { projectRules } from "../../lib/rules/project-rules.ts";
@@ -13,7 +14,6 @@ import type { FoundValues } from "./lint-recognise.ts";
 import { rules } from "./rules.ts";
 import { chartVersions } from "./schema.ts";
 import type { ChartVersion } from "./schema.ts";
-import { groupBy } from "./services.ts";
 import { valueFaults } from "./value-faults.ts";
 
 /** Any release of a supported line is checked against that line's newest. */

@@ -1,4 +1,5 @@
 import type { Context } from "../../lib/generator.ts";
+import { groupBy } from "../../lib/models/group-by.ts";
 import { overlay, withoutComments } from "../../lib/render/commented.ts";
 import { valueAt } from "../../lib/topology/key-path.ts";
 import type { Mapping } from "../../lib/topology/key-path.ts";
@@ -6,7 +7,7 @@ import type { Cluster } from "../app/model.ts";
 import { configEntries, grantsOf, peeringEntry, peeringsOf } from "./config-entries.ts";
 import type { Entry } from "./config-entries.ts";
 import type { ConsulSection } from "./schema.ts";
-import { groupBy, workloadsOf } from "./services.ts";
+import { workloadsOf } from "./services.ts";
 import type { Workload } from "./services.ts";
 import { primaryOf, sitesOf } from "./sites.ts";
 import type { Site } from "./sites.ts";

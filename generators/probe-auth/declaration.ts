@@ -140,11 +140,9 @@ function declareApp(app: Deployed): Declaration {
     ],
     edges: hosts.map((host) => ({ from: "site-users", to: id, label: host })),
     claims: [
-      ...hosts.map((host) => ({ resource: `the host name ${host}`, path: ["probeAuth", name] })),
-      ...(place === undefined
-        ? []
-        : [{ resource: `Helm release ${app.namespace}/${app.release} on ${place}`, path: ["probeAuth", name] }]),
-    ],
+      ...hosts.map((host) => `the host name ${host}`),
+      ...(place === undefined ? [] : [`Helm release ${app.namespace}/${app.release} on ${place}`]),
+    ].map((resource) => ({ resource, path: ["probeAuth", name], severity: "warning" })),
     unformatted: [`${app.chart}/templates`],
   };
 }

@@ -1,5 +1,6 @@
 import { dirname } from "node:path/posix";
 import type { LintFile, LintRun } from "../../lib/lint/linter.ts";
+import { groupBy } from "../../lib/models/group-by.ts";
 import { isMapping, valueAt } from "../../lib/topology/key-path.ts";
 import { blocksOf } from "./lint-blocks.ts";
 import type { Block } from "./lint-blocks.ts";
@@ -107,11 +108,9 @@ function lintFederationSecret(run: LintRun, module: readonly LintFile[]): void {
 }
 
 export function lint(run: LintRun): void {
-  const modules = new Map<string, LintFile[]>();
-  for (const file of run.files.filter(isTerraform)) {
-    run.claim(file, "Terraform");
-    modules.set(dirname(file.path), [...(modules.get(dirname(file.path)) ?? []), file]);
-  }
+  const files = run.files.filter(isTerraform);
+  for (const file of files) run.claim(file, "Terraform");
+  const modules = groupBy(files, (file) => dirname(file.path));
   const majorIn = helmMajors(modules, run.files);
   for (const [folder, module] of modules) {
     lintHelmSyntax(run, module, majorIn(folder));

@@ -65,6 +65,8 @@ export interface DiagramEdge {
 export interface Claim {
   /** Says what is held and where, such as "port 9202 on Nomad at https://nomad.example.com". Equal text is a clash. */
   readonly resource: string;
+  /** A clash is refused, unless this says otherwise. */
+  readonly severity?: "warning";
   readonly path: KeyPath;
 }
 

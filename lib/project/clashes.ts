@@ -6,7 +6,7 @@ import { formatPath } from "../topology/key-path.ts";
 export function reportClashes(environments: ReadonlyMap<string, Environment>): void {
   const holders = new Map<string, string>();
   for (const [name, { declared, modelled }] of environments) {
-    for (const { resource, path } of declared.claims) {
+    for (const { resource, path, severity } of declared.claims) {
       const holder = holders.get(resource) ?? name;
       holders.set(resource, holder);
       if (holder !== name)
@@ -15,6 +15,7 @@ export function reportClashes(environments: ReadonlyMap<string, Environment>): v
           path,
           `The environments ${holder} and ${name} both use ${resource}.`,
           {
+            severity,
             fix: `Give ${name} its own ${formatPath(path)}: in its topology, or with \`keelson init --env ${name} --set\`.`,
           },
         );

@@ -1,5 +1,7 @@
 import { generateKeyPairSync } from "node:crypto";
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
+import { get } from "node:https";
 import { join } from "node:path";
 import { folderWith, writeFiles } from "./folders.ts";
 import { run, serve, succeed, until } from "./programs.ts";
@@ -8,6 +10,12 @@ export const kubernetesPrograms = ["etcd", "kube-apiserver", "kubectl"];
 export const adminToken = "admin-token";
 
 const flags = (options) => Object.entries(options).map(([name, value]) => `--${name}=${value}`);
+
+async function hasDefaultNamespace({ url, caFile }) {
+  const options = { ca: readFileSync(caFile), headers: { authorization: `Bearer ${adminToken}` }, agent: false };
+  const [response] = await once(get(`${url}/api/v1/namespaces/default`, options), "response");
+  return response.resume().statusCode === 200;
+}
 
 /**
  * One real API server per name, from port 6443 up, over one etcd. Nothing is ever scheduled.
@@ -64,8 +72,8 @@ export async function startClusters(names, extraArgs = []) {
   );
   const on = (name, args) => ["--kubeconfig", kubeconfig, "--context", name, ...args];
   const kubectl = (name, args, options) => succeed("kubectl", on(name, args), options);
-  for (const { name, server } of clusters)
-    await until(`${name} to be ready`, () => kubectl(name, ["get", "namespace", "default"]), { log: server.log });
+  for (const cluster of clusters)
+    await until(`${cluster.name} to be ready`, () => hasDefaultNamespace(cluster), { log: cluster.server.log });
   return {
     kubeconfig,
     /** `{ url, caFile, ca, server }` by name. */

@@ -23,6 +23,8 @@ export const programEnv = {
   TF_INPUT: "0",
   CHECKPOINT_DISABLE: "1",
   NO_COLOR: "1",
+  // Short runs of Go programs spend much of their time collecting garbage.
+  GOGC: "400",
 };
 
 export const hasProgram = (name) =>

@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { toolkit as builtIn } from "../../../generators/toolkit.ts";
 import { prepareInit } from "../../../lib/commands/init.ts";
 import { filesIn } from "../../support/folders.ts";
 import { generated, project, toolkit } from "../../support/project.ts";
@@ -53,6 +54,16 @@ it("refuses a clash with an environment that --env leaves out", async () => {
     findings: [{ rule: "project/environment-clash", file: "prod.yaml", line: 3 }],
   });
   expect(repo.has("dev")).toBe(false);
+});
+
+it("warns when two environments would put Consul on one cluster", async () => {
+  const repo = project(filesIn(estate().root), builtIn);
+  repo.write({ "keelson.yaml": "name: acme\nconsul: { datacenters: { dc1: {} } }" });
+  for (const file of ["dev.yaml", "prod.yaml"]) repo.edit(file, /notes.*/, "");
+
+  expect(await repo.generate()).toMatchObject({ exitCode: 0, findings: [{ path: "clusters.dc1.access.context" }] });
+  const set = ["clusters.dc1.access.context=prod"];
+  expect((await repo.generate({ env: "prod", set })).findings).toEqual([]);
 });
 
 it("refuses two pipelines that differ", async () => {

@@ -88,30 +88,19 @@ describeWith(["git", "npm"], "a team's year", () => {
 
   it("scaffolds another with three environments and one pipeline, refusing a clash", async () => {
     await estate.install(preset, "v1");
-    const site = (name) => [
-      "--set",
-      `probeAuth.site={image: "httpd:2.4.68", cluster: internal, ingress: {host: ${name}.example.com}}`,
+    const add = (name, ...flags) => estate.keelson("init", "--yes", "--env", name, ...flags);
+    const apart = (name) => [
+      `--set=nomad.address=https://nomad.${name}.example.com`,
+      `--set=boundary.host=boundary.${name}.example.com`,
+      `--set=boundary.workers.default.publicHost=workers.${name}.example.com`,
     ];
-    await estate.keelson(
-      "init",
-      "--yes",
-      "--env",
-      "dev",
-      "--preset",
-      "team-preset",
-      "--set",
-      "name=estate",
-      "--set",
-      "terraform={}",
-      ...site("dev"),
-    );
+    await add("dev", "--starter", "boundary", "--preset", "team-preset");
 
-    expect(await estate.keelson("init", "--yes", "--env", "staging")).toMatchObject({
+    expect(await add("staging")).toMatchObject({
       status: 2,
       rules: expect.arrayContaining(["project/environment-clash"]),
     });
-    for (const name of ["staging", "prod"])
-      expect((await estate.keelson("init", "--yes", "--env", name, ...site(name))).status).toBe(0);
+    for (const name of ["staging", "prod"]) expect((await add(name, ...apart(name))).status).toBe(0);
     expect(await estate.keelson("check", "--strict")).toMatchObject(clean);
     expect(Object.keys(filesIn(estate.cwd)).filter((path) => path.endsWith("keelson.yml"))).toEqual([
       ".github/workflows/keelson.yml",
