@@ -17,15 +17,18 @@ type Listing = ReadonlyMap<string, Dirent>;
 
 /** A read-only view of an output folder that never follows a link. Each folder is listed once. */
 export class Disk {
+  readonly #shownFolder: string;
   readonly #listings = new Map<string, Listing | Entry>();
 
   constructor(
     readonly folder: string,
-    readonly cwd: string,
-  ) {}
+    cwd: string,
+  ) {
+    this.#shownFolder = displayPath(folder, cwd);
+  }
 
   shown(path: string): string {
-    return displayPath(join(this.folder, path), this.cwd);
+    return posix.join(this.#shownFolder, path);
   }
 
   read(path: string): Entry {
