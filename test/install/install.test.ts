@@ -23,6 +23,7 @@ const envFor = (node, ...bins) => ({
   PATH: [...bins, node, programEnv.PATH].join(delimiter),
   npm_config_prefix: prefix,
   npm_config_prefer_offline: "true",
+  npm_config_audit: "false",
   NO_UPDATE_NOTIFIER: "1",
 });
 

@@ -27,8 +27,8 @@ export const programEnv = {
   GOGC: "400",
 };
 
-export const hasProgram = (name) =>
-  (isAbsolute(name) ? [name] : programEnv.PATH.split(delimiter).map((folder) => join(folder, name))).some(existsSync);
+export const programPath = (name) =>
+  (isAbsolute(name) ? [name] : programEnv.PATH.split(delimiter).map((folder) => join(folder, name))).find(existsSync);
 
 /** What a suite can need besides programs. */
 const conditions = {
@@ -42,7 +42,7 @@ const conditions = {
 /** A suite that is skipped, with a line saying why, unless these programs (or "root") are there. CI makes the skip a failure. */
 export function describeWith(needs, title, body) {
   const isPlaced = conditions.network() || needs.includes("registry");
-  const missing = isPlaced ? needs.filter((need) => !(conditions[need] ?? hasProgram)(need)) : ["network namespace"];
+  const missing = isPlaced ? needs.filter((need) => !(conditions[need] ?? programPath)(need)) : ["network namespace"];
   if (missing.length === 0) return describe(title, body);
   const reason = `Skipped "${title}": no ${missing.join(", ")}. See \`npm run tools\`.`;
   if (process.env.KEELSON_REQUIRE_TOOLS) return it(title, () => expect.fail(reason));

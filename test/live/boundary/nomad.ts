@@ -1,8 +1,8 @@
-import { chmodSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, copyFileSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
 import { folderWith } from "../../support/folders.ts";
-import { serve, succeed, until } from "../../support/programs.ts";
+import { programEnv, programPath, serve, succeed, until } from "../../support/programs.ts";
 
 export const nomadAddress = "http://127.0.0.1:4646";
 
@@ -26,13 +26,20 @@ consul {
 }
 `;
 
+/** The checkout, and so .tools, may be closed to other users. */
+function publicPath(programs) {
+  const folder = folderWith();
+  for (const name of programs.filter(programPath)) copyFileSync(programPath(name), join(folder, name));
+  return [folder, programEnv.PATH].join(delimiter);
+}
+
 /** As root, Nomad would make cgroups and mounts on the machine. */
 function unprivileged(args, options) {
   if (process.getuid() !== 0) return serve("nomad", args, options);
   const hasOneId = / 1$/m.test(readFileSync("/proc/self/uid_map", "utf8"));
-  return hasOneId
-    ? serve("unshare", ["--map-user=65534", "--map-group=65534", "nomad", ...args], options)
-    : serve("nomad", args, { ...options, uid: 65534, gid: 65534 });
+  if (hasOneId) return serve("unshare", ["--map-user=65534", "--map-group=65534", "nomad", ...args], options);
+  const env = { ...options.env, PATH: publicPath(["nomad", "traefik"]) };
+  return serve("nomad", args, { ...options, env, uid: 65534, gid: 65534 });
 }
 
 /**

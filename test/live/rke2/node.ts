@@ -1,9 +1,8 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { expect } from "vitest";
 import { parse } from "yaml";
 import { cluster } from "../../generators/rke2/topologies.ts";
-import { hasProgram, programEnv } from "../../support/programs.ts";
+import { programPath } from "../../support/programs.ts";
 import { render } from "../../support/render.ts";
 import { throwawayRoot, throwawayRootNeeds } from "../../support/throwaway-root.ts";
 
@@ -14,12 +13,7 @@ export const tokens = { RKE2_TOKEN: "server-s3cret", RKE2_AGENT_TOKEN: "agent-s3
 export const fakeScript = (name) => readFileSync(new URL(`fake-${name}.sh`, import.meta.url), "utf8");
 
 /** Where a real program is, by a path that holds inside a throwaway root too. */
-export const realProgram = (name) =>
-  realpathSync(
-    programEnv.PATH.split(delimiter)
-      .map((folder) => join(folder, name))
-      .find(hasProgram),
-  );
+export const realProgram = (name) => realpathSync(programPath(name));
 
 export const installer = `#!/bin/sh
 echo "installer $(env | grep -iE 'RKE2|proxy' | sort | tr '\\n' ' ')" >>/fakes/calls
