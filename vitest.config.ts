@@ -3,11 +3,13 @@ import { defineConfig } from "vitest/config";
 import { templateModule, templateModuleId } from "./scripts/template-module.ts";
 import { ownNetworkPool } from "./test/support/own-network.ts";
 
+const here = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
+
 const templates = {
   name: "templates",
   resolveId: (id: string): string | undefined => (id === templateModuleId ? `\0${id}` : undefined),
   load: (id: string): string | undefined =>
-    id === `\0${templateModuleId}` ? templateModule(fileURLToPath(new URL("templates", import.meta.url))) : undefined,
+    id === `\0${templateModuleId}` ? templateModule(here("templates")) : undefined,
 };
 
 export default defineConfig({
@@ -23,6 +25,9 @@ export default defineConfig({
           include: ["test/**/*.test.ts"],
           exclude: ["test/live/**", "test/install/**"],
           isolate: false,
+          alias: { "@cdktn/hcl2json": here("test/support/remembering-hcl2json.ts") },
+          // Both cores are busy, so V8's background work only slows the tests.
+          execArgv: ["--no-opt", "--min-semi-space-size=32", "--max-semi-space-size=64"],
           testTimeout: 60_000,
         },
       },

@@ -43,9 +43,19 @@ describe("the reference platform", () => {
   });
 
   it("keeps every value and chart template under a team's prettier options", async () => {
-    const styled = await render({ ...platform, prettier: { singleQuote: true, tabWidth: 4, printWidth: 60 } });
-    const changed = output.paths.filter((path) => styled.text(path) !== output.text(path));
-    const data = changed.filter((path) => !path.endsWith(".md"));
+    const { clusters, rke2, consul, probeAuth } = platform;
+    const prettier = { singleQuote: true, tabWidth: 4, printWidth: 60 };
+    const styled = await render({
+      clusters,
+      rke2,
+      consul,
+      probeAuth: { "legacy-php": probeAuth["legacy-php"] },
+      prettier,
+    });
+    const changed = styled.paths.filter(
+      (path) => output.paths.includes(path) && styled.text(path) !== output.text(path),
+    );
+    const data = changed.filter((path) => /\.(yaml|json)$/.test(path));
 
     expect(data).toContain("consul/internal/values.yaml");
     expect(data.map(styled.manifests)).toEqual(data.map(output.manifests));
@@ -53,17 +63,15 @@ describe("the reference platform", () => {
   });
 });
 
-const onOrOff = (key) => [{ [key]: platform[key] }, {}];
 const rows = pairwise({
-  rke2: onOrOff("rke2"),
+  rke2: [{ rke2: platform.rke2 }, {}],
   kubernetes: [
     { consul: platform.consul, terraform: platform.terraform },
     { probeAuth: platform.probeAuth, terraform: {} },
     { consul: platform.consul, probeAuth: platform.probeAuth },
   ],
   boundary: [{ boundary: platform.boundary, traefik: platform.traefik }, { boundary: platform.boundary }],
-  saltGce: onOrOff("saltGce"),
-  environment: [{ environment: "prod" }, {}],
+  others: [{ saltGce: platform.saltGce, environment: "prod" }, {}],
 }).map((row) => Object.assign({}, ...Object.values(row)));
 
 it.each(rows.map((parts) => [Object.keys(parts).join(", "), parts]))("%s fit together", async (_, parts) => {

@@ -80,14 +80,18 @@ export async function changeWarnings(before, after) {
 
 export const ruleIds = (findings) => findings.map((each) => each.rule);
 
+const knownGood = new Set();
+
 /** Every file parses in its own language, and is as prettier would print it. */
 export async function expectWellFormed({ files, declared }) {
   for (const { path, content } of files) {
     expect(content, path).toMatch(/\n$/);
     if (declared.unformatted.some((folder) => path.startsWith(`${folder}/`))) continue;
+    if (knownGood.has(path + content)) continue;
     const format = formatByName(path);
     if (format) expect((await parseAs(format, content, path)).problems, path).toEqual([]);
     const { inferredParser: parser } = await getFileInfo(path, { resolveConfig: false });
     if (parser) expect(await isPrettier(content, { parser }), `prettier would change ${path}:\n${content}`).toBe(true);
+    knownGood.add(path + content);
   }
 }

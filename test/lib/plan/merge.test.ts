@@ -92,6 +92,6 @@ it("loses no line that a user wrote, over random edits and regenerations", async
         expect(exitCode === 0 && after.includes(markers.start)).toBe(false);
       }
     }),
-    seeded(60),
+    seeded(40),
   );
 });

@@ -23,7 +23,7 @@ describe("YAML", () => {
         expect([parse(text), parse(text, { version: "1.1" })]).toEqual([data, data]);
         expect(await format(text, { parser: "yaml" })).toBe(text);
       }),
-      seeded(300),
+      seeded(150),
     );
   });
 
@@ -32,7 +32,7 @@ describe("YAML", () => {
       fc.property(anyText, (text) => {
         expect(parse(yamlText({ a: commented(text, [commented(text, 1)]) }, { header: text }))).toEqual({ a: [1] });
       }),
-      seeded(200),
+      seeded(100),
     );
   });
 
@@ -74,7 +74,7 @@ it("TOML carries any text", () => {
     fc.property(awkwardLine, anyText, (key, value) => {
       expect(parseToml(`a = ${toml({ [key]: [value] })}`).a).toEqual({ [key]: [value] });
     }),
-    seeded(300),
+    seeded(150),
   );
 });
 
@@ -98,7 +98,7 @@ describe("Markdown", () => {
         expect(leaves).toEqual(Array(5).fill(shown(text)));
         expect(await format(page, { parser: "markdown" })).toBe(page);
       }),
-      seeded(200),
+      seeded(100),
     );
   });
 

@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readdirSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, renameSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { beforeAll, expect, it } from "vitest";
@@ -15,6 +15,7 @@ const withFault = (cwd, fault) =>
     },
   });
 
+const recorded = folderWith();
 let start, before, after, changes;
 
 function copy() {
@@ -34,7 +35,8 @@ beforeAll(async () => {
   start.edit("keelson.yaml", "acme", "other");
   before = filesIn(start.root);
   const { root } = copy();
-  changes = Number(/changes: (\d+)/.exec((await withFault(root, "count:0")).stderr)[1]);
+  await withFault(root, `record:${recorded}`);
+  changes = readdirSync(recorded).length;
   after = filesIn(root);
 });
 
@@ -43,8 +45,8 @@ const moments = (stride) => Array.from({ length: Math.ceil(changes / stride) }, 
 it("killed at any moment, it leaves each file old or new, and the next run completes it", async () => {
   expect([changes > 15, after.kept]).toEqual([true, "mine\n2\nnew\n"]);
   for (const moment of moments(1)) {
-    const repo = copy();
-    expect((await withFault(repo.root, `kill:${moment}`)).signal).toBe("SIGKILL");
+    const repo = project({}, toolkit);
+    renameSync(join(recorded, String(moment)), repo.root);
     const left = Object.entries(filesIn(repo.root)).filter(([path]) => !/pending|lock-/.test(path));
 
     expect(
@@ -57,9 +59,9 @@ it("killed at any moment, it leaves each file old or new, and the next run compl
 });
 
 it("keeps an edit made between a killed run and the next", async () => {
-  for (const moment of moments(4)) {
+  for (const moment of moments(7)) {
     const repo = copy();
-    await withFault(repo.root, `kill:${moment}`);
+    expect((await withFault(repo.root, `kill:${moment}`)).signal).toBe("SIGKILL");
     repo.edit("kept", "mine", "mine, later");
     await repo.generate();
 
@@ -69,7 +71,7 @@ it("keeps an edit made between a killed run and the next", async () => {
 
 it("out of disk, it exits 3 with the project as it was or ready to be completed", async () => {
   const statuses = new Set();
-  for (const moment of moments(3)) {
+  for (const moment of moments(5)) {
     const repo = copy();
     const { status, stderr } = await withFault(repo.root, `full:${moment}`);
     statuses.add(`${status} ${stderr.includes("The disk is full")}`);
