@@ -2,12 +2,12 @@ import { isDeepStrictEqual } from "node:util";
 import { isMap, isNode, isScalar, isSeq, Pair, parseDocument, visit, YAMLMap } from "yaml";
 import type { Document, Node, ToStringOptions, YAMLSeq } from "yaml";
 import { Commented } from "../render/commented.ts";
-import { commentText, yamlNode } from "../render/yaml.ts";
 import { isMapping, nested, valueAt } from "../formats/key-path.ts";
 import type { KeyPath } from "../formats/key-path.ts";
 import { parseSource } from "../topology/layer.ts";
 import type { SettingsFile } from "../topology/layer.ts";
 import { yamlData } from "../formats/yaml.ts";
+import { commentText, yamlNode } from "./yaml-node.ts";
 
 const keyIs =
   (key: string | number) =>

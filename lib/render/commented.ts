@@ -4,6 +4,7 @@ import { fixComment, silenceComment } from "../rules/rule-text.ts";
 import type { RuleText } from "../rules/rule-text.ts";
 import { isMapping, valueAt } from "../formats/key-path.ts";
 import type { KeyPath, Mapping } from "../formats/key-path.ts";
+import { comment as commentLine } from "./quote/scalar.ts";
 
 /** A value with a comment above its key or list item. */
 export class Commented<Value = unknown> {
@@ -27,6 +28,15 @@ export function silenced<Value>(rule: RuleText, value: Value): Commented<Value> 
   return new Commented(silenceComment(rule), value);
 }
 
+/** A value may have several comments, one around the other. */
+export const wholeComment = ({ comment, value }: Commented): string =>
+  value instanceof Commented ? `${comment}\n${wholeComment(value)}` : comment;
+
+export const commentLines = (comment: string): string[] => comment.split("\n").map(commentLine);
+
+export const withoutOwnComments = (item: unknown): unknown =>
+  item instanceof Commented ? withoutOwnComments(item.value) : item;
+
 function withLabelsOf(original: Mapping, copy: Mapping): Mapping {
   const labels = labelsOf(original);
   return labels === undefined ? copy : blockBody(labels, copy);
@@ -37,8 +47,13 @@ export function withoutComments(value: unknown): unknown {
   if (value instanceof Commented) return withoutComments(value.value);
   if (Array.isArray(value)) return value.filter((item) => item !== undefined).map(withoutComments);
   if (!isMapping(value)) return value;
-  const entries = Object.entries(value).map(([key, item]) => [key, withoutComments(item)]);
-  return withLabelsOf(value, Object.fromEntries(entries.filter(([, item]) => item !== undefined)));
+  // Spreading keeps a key named __proto__ a key.
+  const copy = { ...value };
+  for (const key of Object.keys(copy)) {
+    if (typeof copy[key] === "object") copy[key] = withoutComments(copy[key]);
+    if (copy[key] === undefined) delete copy[key];
+  }
+  return withLabelsOf(value, copy);
 }
 
 function silencedAt(data: unknown, [key, ...rest]: KeyPath, rule: RuleText): unknown {

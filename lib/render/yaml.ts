@@ -1,8 +1,7 @@
-import { Document, Pair, Scalar, YAMLMap, YAMLSeq } from "yaml";
-import type { Node } from "yaml";
 import { isMapping } from "../formats/key-path.ts";
-import { Commented } from "./commented.ts";
-import { comment, unicodeEscape } from "./quote/scalar.ts";
+import type { Mapping } from "../formats/key-path.ts";
+import { Commented, commentLines, wholeComment, withoutOwnComments } from "./commented.ts";
+import { yamlScalar, yamlString } from "./quote/yaml.ts";
 
 export interface YamlOptions {
   /** A comment at the top of the file. */
@@ -11,72 +10,61 @@ export interface YamlOptions {
   readonly spaced?: boolean;
 }
 
-// Helm, PyYAML and `yaml` disagree on which bare words are numbers or booleans, so only what none misreads stays bare.
-const safelyBare =
-  /^(?!(y|n|yes|no|on|off|true|false|null|e[-+]?\d+)$)([a-z/][\w./@=+,()-]*([: ][\w./@=+,()-]+)*|\d+(m|mi|gi|ti|ki|s|h|ms))$/i;
-const needsEscape = /[\p{Cc}\p{Cs}\u2028\u2029\uFEFF\uFFFE\uFFFF]/u;
-const leftUnescaped = /[\u007F-\u009F\u2028\u2029\uFEFF\uFFFE\uFFFF]/g;
+/** YAML takes a longer key only after a question mark. */
+const longestKey = 1024;
 
-function styleOf(text: string, isKey: boolean): Scalar.Type {
-  if (safelyBare.test(text)) return "PLAIN";
-  const isBlock =
-    !isKey &&
-    text.includes("\n") &&
-    !/^\s|[^\S\n]$|[^\S\n]\n|\n\n$/.test(text) &&
-    !needsEscape.test(text.replaceAll("\n", ""));
-  if (isBlock) return "BLOCK_LITERAL";
-  // prettier's choice of quotes.
-  return text.includes('"') && !needsEscape.test(text) ? "QUOTE_SINGLE" : "QUOTE_DOUBLE";
-}
+const commentsOf = (item: unknown, indent: string): string =>
+  item instanceof Commented
+    ? commentLines(wholeComment(item))
+        .map((line) => `${indent}${`# ${line}`.trimEnd()}\n`)
+        .join("")
+    : "";
 
-function scalarNode(value: unknown, isKey = false): Scalar {
-  if (typeof value === "object" && value !== null) throw new TypeError("Only plain data can be written as YAML");
-  const node = new Scalar(value);
-  if (typeof value === "string") node.type = styleOf(value, isKey);
-  return node;
-}
-
-export function commentText(text: string): string {
-  return text
-    .split("\n")
-    .map((line) => ` ${comment(line)}`)
-    .join("\n");
-}
-
-function split(item: unknown): { value: unknown; above: string | undefined } {
-  if (!(item instanceof Commented)) return { value: item, above: undefined };
-  const { value, above } = split(item.value);
-  return { value, above: [commentText(item.comment), above].filter(Boolean).join("\n") };
-}
-
-export function yamlNode(data: unknown, spaced = false): Node {
-  if (Array.isArray(data)) {
-    const list = new YAMLSeq();
-    for (const { value, above } of data.map(split)) {
-      if (value !== undefined) list.items.push(Object.assign(yamlNode(value), { commentBefore: above }));
-    }
-    return list;
+function listLines(list: readonly unknown[], indent: string): string {
+  let lines = "";
+  for (const item of list) {
+    const value = withoutOwnComments(item);
+    if (value !== undefined) lines += `${commentsOf(item, indent)}${indent}- ${fromMidLine(value, `${indent}  `)}`;
   }
-  if (!isMapping(data)) return scalarNode(data);
-  const map = new YAMLMap();
-  for (const [key, item] of Object.entries(data)) {
-    const { value, above } = split(item);
+  return lines;
+}
+
+function mapLines(map: Mapping, indent: string, between = ""): string {
+  let lines = "";
+  for (const name of Object.keys(map)) {
+    const value = withoutOwnComments(map[name]);
     if (value === undefined) continue;
-    const keyNode = Object.assign(scalarNode(key, true), {
-      commentBefore: above,
-      spaceBefore: spaced && map.items.length > 0,
-    });
-    map.items.push(new Pair(keyNode, yamlNode(value)));
+    const quoted = yamlString(name);
+    const key = quoted.length > longestKey ? `? ${quoted}\n${indent}` : quoted;
+    const below = linesOf(value, `${indent}  `);
+    const rest = below === "" ? ` ${leaf(value, `${indent}  `)}` : `\n${below}`;
+    lines += `${lines && between}${commentsOf(map[name], indent)}${indent}${key}:${rest}`;
   }
-  return map;
+  return lines;
 }
 
-/** One YAML document, as prettier would print it. Keys whose value is undefined are left out. */
+/** The lines of a list or a map. Empty if it has nothing in it, and for any other value. */
+function linesOf(value: unknown, indent: string, between?: string): string {
+  if (Array.isArray(value)) return listLines(value, indent);
+  return isMapping(value) ? mapLines(value, indent, between) : "";
+}
+
+function leaf(value: unknown, indent: string): string {
+  if (Array.isArray(value)) return "[]\n";
+  return isMapping(value) ? "{}\n" : `${yamlScalar(value, indent)}\n`;
+}
+
+const fromMidLine = (value: unknown, indent: string): string =>
+  linesOf(value, indent).slice(indent.length) || leaf(value, indent);
+
+/**
+ * One YAML document, as prettier would print it. Keys whose value is undefined are left out.
+ * A test holds it to the text that `yaml` gives, which costs several times as much.
+ */
 export function yamlText(data: unknown, { header, spaced }: YamlOptions = {}): string {
-  const { value, above } = split(header === undefined ? data : new Commented(header, data));
-  const document = new Document();
-  document.contents = yamlNode(value, spaced);
-  const text = document.toString({ lineWidth: 0, doubleQuotedAsJSON: true }).replace(leftUnescaped, unicodeEscape);
-  if (above === undefined) return text;
-  return `${above.replace(/^/gm, "#").replace(/ $/gm, "")}\n${spaced || text.startsWith("#") ? "\n" : ""}${text}`;
+  const whole = header === undefined ? data : new Commented(header, data);
+  const value = withoutOwnComments(whole);
+  const text = linesOf(value, "", spaced ? "\n" : "") || leaf(value, "  ");
+  const above = commentsOf(whole, "");
+  return above !== "" && (spaced || text.startsWith("#")) ? `${above}\n${text}` : above + text;
 }

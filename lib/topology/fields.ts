@@ -1,9 +1,6 @@
 import ipaddr from "ipaddr.js";
-import * as z from "zod";
+import * as z from "./lazy-zod.ts";
 import { limits } from "./limits.ts";
-
-// Compiling validators costs more than it saves on a single parse. zod reads this as each schema is made.
-z.config({ jitless: true });
 
 /** One word of a fixed form. `expected` completes the sentence "It must be …". */
 export function word(pattern: RegExp, expected: string): z.ZodString {

@@ -11,7 +11,7 @@ import {
 } from "node:fs";
 import type { Stats } from "node:fs";
 import { dirname, join } from "node:path";
-import * as z from "zod";
+import * as z from "../topology/lazy-zod.ts";
 import { Disk, inOutput } from "../plan/disk.ts";
 import { statePaths } from "../plan/state.ts";
 import { isInside } from "../topology/text-file.ts";
