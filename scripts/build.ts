@@ -13,14 +13,20 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { build } from "esbuild";
 import type { BuildOptions, Plugin } from "esbuild";
-import { bundleWrapper, engineIn, evaluate } from "../cli/load-engine.ts";
-import type { Work } from "../cli/load-engine.ts";
+import { bundleIn, bundleWrapper, scriptOf, started } from "../cli/bundle.ts";
+import type { Bundle, Work } from "../cli/bundle.ts";
+import type { Engine } from "../cli/load-engine.ts";
 import { grammarFile } from "../lib/formats/hcl-syntax.ts";
 import { jsonText } from "../lib/render/json.ts";
 import { unicodeEscape } from "../lib/render/quote/scalar.ts";
 import manifest from "../package.json" with { type: "json" };
+import { buildStamp, isBuilt, recordBuild } from "./build-stamp.ts";
 import { licenceNotices } from "./licence-notices.ts";
 import { templateModule, templateModuleId } from "./template-module.ts";
+
+// npm asks twice when it installs from git, and the tests ask on every run.
+const stamp = buildStamp();
+if (isBuilt(stamp)) process.exit();
 
 const precompiled = templateModule("templates");
 const templates: Plugin = {
@@ -74,10 +80,13 @@ const yeomanEntries = readdirSync("generators")
   .map((name) => `generators/${name}/index`)
   .filter((entry) => existsSync(`${entry}.ts`));
 
+const [commandsFile, engineFile] = [bundleIn("dist", "commands"), bundleIn("dist", "generate")];
+
 rmSync("dist", { recursive: true, force: true });
 const results = await Promise.all([
   build({ ...asScript, entryPoints: ["cli/main.ts"], outfile: manifest.bin.keelson }),
-  build({ ...asScript, ...bundleWrapper, entryPoints: ["cli/engine.ts"], outfile: engineIn("dist") }),
+  build({ ...asScript, ...bundleWrapper, entryPoints: ["cli/program.ts"], outfile: commandsFile }),
+  build({ ...asScript, ...bundleWrapper, entryPoints: ["cli/engine.ts"], outfile: engineFile }),
   build({
     ...bundled,
     entryPoints: [
@@ -94,19 +103,21 @@ const results = await Promise.all([
   }),
 ]);
 // esbuild escapes what is not ASCII, except in regular expressions.
-writeFileSync(engineIn("dist"), readFileSync(engineIn("dist"), "utf8").replace(/[^\0-\x7F]/g, unicodeEscape));
+for (const file of [commandsFile, engineFile])
+  writeFileSync(file, readFileSync(file, "utf8").replace(/[^\0-\x7F]/g, unicodeEscape));
 chmodSync(manifest.bin.keelson, 0o755);
 copyFileSync("api/contract.d.ts", "dist/api.d.ts");
 const grammar = "node_modules/@tree-sitter-grammars/tree-sitter-hcl/tree-sitter-hcl.wasm";
 copyFileSync(grammar, grammarFile);
 const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 writeFileSync("dist/LICENSES.txt", licenceNotices([...inputs, grammar]));
-const { engine } = evaluate(resolve("dist"));
+const engine = started<Engine>(scriptOf(engineFile).runInThisContext() as Bundle, resolve("dist"));
 writeFileSync("dist/schema.json", jsonText((await engine.otherCommands()).jsonSchema(engine.toolkit.generators)));
 // Each in a process of its own, since V8 stores the bytecode of all that has run.
 const sample = mkdtempSync(join(tmpdir(), "keelson-build-"));
 const writer = join(sample, "code-cache.mjs");
 await build({ entryPoints: ["scripts/code-cache.ts"], outfile: writer, bundle: true, platform: "node", format: "esm" });
-for (const work of ["generate", "lint"] satisfies Work[])
-  execFileSync(process.execPath, [writer, work, join(sample, "platform")], { stdio: "inherit" });
+for (const work of ["commands", "generate", "lint"] satisfies Work[])
+  execFileSync(process.execPath, [writer, work, join(sample, "platform")], { stdio: ["ignore", "ignore", "inherit"] });
 rmSync(sample, { recursive: true });
+recordBuild(stamp);

@@ -1,24 +1,33 @@
 // V8 compiles a function when it is first called, so the bytecode is taken after some typical work.
 import { readFileSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { codeCacheIn, engineIn, evaluate, sealOf } from "../cli/load-engine.ts";
-import type { Work } from "../cli/load-engine.ts";
+import { bundleIn, bytecodeIn, scriptOf, sealOf, started } from "../cli/bundle.ts";
+import type { Bundle, Work } from "../cli/bundle.ts";
+import type { Engine } from "../cli/load-engine.ts";
+import type * as program from "../cli/program.ts";
 
 const [work, out] = process.argv.slice(2) as [Work, string];
 const dist = resolve("dist");
-const { engine, script } = evaluate(dist);
-const { toolkit } = engine;
+const script = scriptOf(bundleIn(dist, work));
+const bundle = script.runInThisContext() as Bundle;
 
 const typical: Record<Work, () => Promise<unknown>> = {
+  // A command would load the engine and set V8's flags, and the bytecode would then be tied to those.
+  commands: () => started<typeof program>(bundle, dist).run(["node", "keelson", "generate", "--help"]),
   async generate() {
+    const engine = started<Engine>(bundle, dist);
     const flags = { topology: resolve("examples/platform.yaml"), out };
-    await engine.generateReport(await engine.generate(toolkit, process.cwd(), flags));
-    await engine.checkReport(await engine.check(toolkit, process.cwd(), flags));
+    await engine.generateReport(await engine.generate(engine.toolkit, process.cwd(), flags));
+    engine.printOutcome(await engine.checkReport(await engine.check(engine.toolkit, process.cwd(), flags)), {});
   },
-  lint: async () => (await engine.lintCommand()).lint(toolkit.generators, out, { paths: ["."], options: {} }),
+  async lint() {
+    const engine = started<Engine>(bundle, dist);
+    await (await engine.lintCommand()).lint(engine.toolkit.generators, out, { paths: ["."], options: {} });
+  },
 };
 
 // Whether the work succeeds is for the tests to say, and they need the build.
 await typical[work]().catch(() => {});
 const bytecode = script.createCachedData();
-writeFileSync(codeCacheIn(dist, work), Buffer.concat([sealOf(bytecode, readFileSync(engineIn(dist))), bytecode]));
+const seal = sealOf(bytecode, readFileSync(bundleIn(dist, work)));
+writeFileSync(bytecodeIn(dist, work), Buffer.concat([seal, bytecode]));

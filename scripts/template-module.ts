@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import { messageOf } from "../lib/errors.ts";
-import { precompileTemplate } from "../lib/render/compile.ts";
+import { precompileTemplate } from "./precompile-template.ts";
 
 export const templateModuleId = "virtual:templates";
 
@@ -10,10 +10,8 @@ function entry(folder: string, name: string): string {
   const source = readFileSync(join(folder, name), "utf8").replaceAll("\r\n", "\n");
   const digest = createHash("sha256").update(source).digest("hex").slice(0, 16);
   try {
-    const body = name.endsWith(".hbs")
-      ? `specification: () => (${precompileTemplate(name, source)})`
-      : `text: ${JSON.stringify(source)}`;
-    return `${JSON.stringify(name)}: { digest: "${digest}", ${body} }`;
+    const run = name.endsWith(".hbs") ? precompileTemplate(name, source) : `() => ${JSON.stringify(source)}`;
+    return `${JSON.stringify(name)}: { digest: "${digest}", run: ${run} }`;
   } catch (error) {
     throw new Error(`templates/${name}: ${messageOf(error)}`, { cause: error });
   }

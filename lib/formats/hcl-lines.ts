@@ -7,19 +7,22 @@ export interface HclLine {
 }
 
 const tokens = /\\.|\$\$\{|%%\{|[$%]\{|<<-?[\w-]+$|\/\/|\/\*|\*\/|["#()[\]{}]/g;
+const openers = new Set(['"', "(", "[", "{", "/*"]);
+const closers = new Set([")", "]", "}"]);
 
 /** Splits HCL into lines, telling structure from strings, comments and heredocs. It does not validate. */
 export function hclLines(source: string): HclLine[] {
   const open: string[] = [];
+  // Nothing opens inside a comment, so one can only be last.
+  const depth = (): number => open.length - (open.at(-1) === "/*" ? 1 : 0);
   let endMarker: string | undefined;
   return source.split("\n").map((text) => {
     if (endMarker !== undefined) {
       if (text.trim() === endMarker) endMarker = undefined;
       return { text, isHeredoc: true, opened: 0 };
     }
-    const depth = (): number => open.filter((token) => token !== "/*").length;
     const before = depth();
-    for (const [token] of text.trimEnd().matchAll(tokens)) {
+    for (const token of text.trimEnd().match(tokens) ?? []) {
       const inside = open.at(-1);
       if (inside === "/*") {
         if (token === "*/") open.pop();
@@ -27,9 +30,9 @@ export function hclLines(source: string): HclLine[] {
         if (token === '"') open.pop();
         else if (token === "${" || token === "%{") open.push(token);
       } else if (token === "#" || token === "//") break;
+      else if (openers.has(token)) open.push(token);
+      else if (closers.has(token)) open.pop();
       else if (token.startsWith("<<")) endMarker = token.replace(/^<<-?/, "");
-      else if (/^[)\]}]$/.test(token)) open.pop();
-      else if (/^(["([{]|\/\*)$/.test(token)) open.push(token);
     }
     return { text, isHeredoc: false, opened: depth() - before };
   });

@@ -42,6 +42,9 @@ export class Disk {
     const found = this.#find(path);
     if ("kind" in found) return found;
     if (!found.isFile()) return { kind: found.isSymbolicLink() ? "link" : "obstacle", at: path };
+    // Most files are just as expected, and Node reads text much faster than bytes.
+    if (expected !== undefined && this.#reading(path, (file) => readFileSync(file, "utf8")) === expected)
+      return { kind: "text", text: expected, usesCrlf: false };
     const bytes = this.bytesOf(path);
     const { text, usesCrlf, damagedLine } = decode(bytes);
     if (damagedLine !== undefined) return { kind: "binary", bytes };

@@ -1,8 +1,12 @@
 import Handlebars from "handlebars";
 import { defaultQuoter, operators, quoters, ruleQuoters } from "./helpers.ts";
+import type { Helper } from "./helpers.ts";
+import { memberOf } from "./template-run.ts";
+import type { Frame, TemplateRun } from "./template-run.ts";
+import type { Template } from "./templates.ts";
 
 const quoterNames = new Set([...Object.keys(quoters), ...ruleQuoters]);
-const ownHelpers = new Set([...quoterNames, ...Object.keys(operators)]);
+export const ownHelpers: ReadonlySet<string> = new Set([...quoterNames, ...Object.keys(operators)]);
 
 const compileOptions: CompileOptions = {
   noEscape: true,
@@ -32,48 +36,45 @@ class Quoting extends Handlebars.Visitor {
   }
 }
 
-/** The part of Handlebars' code generator that is used here. It is made to be extended, but has no types. */
-interface CodeGenerator {
-  compiler: new () => CodeGenerator;
-  source: { functionCall(callee: string, method: string, values: unknown[]): unknown };
-  push(code: unknown): void;
-  setupHelper(count: number, name: string): { params: unknown[] };
-  invokeKnownHelper(count: number, name: string): void;
-  lookupPropertyFunctionVarDeclaration(): string;
-}
-
-const handlebars = Handlebars.create() as typeof Handlebars & { JavaScriptCompiler: new () => CodeGenerator };
-
-/** Calls Keelson's helpers as plain functions. Handlebars' own way of calling one was most of the cost of a template. */
-class DirectCalls extends handlebars.JavaScriptCompiler {
-  override compiler = DirectCalls;
-
-  override invokeKnownHelper(count: number, name: string): void {
-    if (!ownHelpers.has(name)) return super.invokeKnownHelper(count, name);
-    const values = this.setupHelper(count, name).params.slice(0, -1);
-    this.push(this.source.functionCall(`helpers.keelson.${name}`, "", values));
-  }
-
-  override lookupPropertyFunctionVarDeclaration(): string {
-    return "lookupProperty = container.lookupProperty";
-  }
-}
-handlebars.JavaScriptCompiler = DirectCalls;
-
-function parseTemplate(name: string, source: string): hbs.AST.Program {
-  const program = Handlebars.parseWithoutProcessing(source.replaceAll("\r\n", "\n"));
+/** Without the white space that Handlebars takes out around blocks, unless `parse` leaves that for later. */
+export function parseTemplate(name: string, source: string, parse = Handlebars.parse): hbs.AST.Program {
+  const program = parse(source.replaceAll("\r\n", "\n"));
   new Quoting(defaultQuoter(name)).accept(program);
   return program;
 }
 
-/** JavaScript source for the bundle. */
-export function precompileTemplate(name: string, source: string): string {
-  const code = String(handlebars.precompile(parseTemplate(name, source), compileOptions));
-  // Positions serve only Handlebars' strict mode.
-  return code.replace(/,"loc":\{"start":\{[^}]*\},"end":\{[^}]*\}\}/g, "");
+/** Handlebars' own strict mode misses names in #if, #each and helper arguments. */
+function strict(value: unknown): unknown {
+  if (typeof value !== "object" || value === null) return value;
+  return new Proxy(value, {
+    get(target, key) {
+      // To resolve ../, Handlebars compares contexts loosely, and a map or list must equal no text.
+      if (key === Symbol.toPrimitive) return () => NaN;
+      if (typeof key === "symbol" || key === "toJSON" || (Array.isArray(target) && key in Array.prototype))
+        return Reflect.get(target, key);
+      const child = memberOf(target, key);
+      return Object.isFrozen(target) ? child : strict(child);
+    },
+  });
+}
+
+function optionsFor(run: TemplateRun): RuntimeOptions {
+  // Handlebars gives a helper one more argument, its options.
+  const helpers = Object.entries(run.helpers).map(([name, helper]): [string, Helper] => [
+    name,
+    (...values) => helper(...values.slice(0, -1)),
+  ]);
+  const partials = run.names.map((name) => [
+    name,
+    (view: unknown, { data }: { data: Frame }) => run.partial(name, view, data, ""),
+  ]);
+  return { helpers: Object.fromEntries(helpers), partials: Object.fromEntries(partials) };
 }
 
 /** For a preset's templates, which cannot be compiled ahead. */
-export function compileTemplate(name: string, source: string): Handlebars.TemplateDelegate {
-  return handlebars.compile(parseTemplate(name, source), compileOptions);
+export function compileTemplate(name: string, source: string): Template {
+  const template = Handlebars.compile(parseTemplate(name, source, Handlebars.parseWithoutProcessing), compileOptions);
+  let options: RuntimeOptions | undefined;
+  return (run, view, data) =>
+    template(strict(view), { ...(options ??= optionsFor(run)), data: { ...data, root: strict(data.root) } });
 }

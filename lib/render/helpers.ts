@@ -41,7 +41,7 @@ export const quoters: Record<string, Helper> = {
 /** Quoters that the renderer supplies, since they look rules up by id. */
 export const ruleQuoters = ["fix", "silence"] as const;
 
-const isTruthy = (value: unknown): boolean => (Array.isArray(value) ? value.length > 0 : Boolean(value));
+export const isTruthy = (value: unknown): boolean => (Array.isArray(value) ? value.length > 0 : Boolean(value));
 
 export const operators: Record<string, Helper> = {
   eq: (first, second) => first === second,

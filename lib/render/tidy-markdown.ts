@@ -11,7 +11,7 @@ function widthOf(text: string): number {
 function cellsOf(row: string): string[] {
   // A pipe ends a cell even inside code, unless it is escaped.
   const safe = row.replace(/\\.|(`+).+?(?<!`)\1(?!`)/g, (span, ticks) =>
-    ticks ? span.replace(/(?<!\\)\|/g, "\\|") : span,
+    ticks && span.includes("|") ? span.replace(/(?<!\\)\|/g, "\\|") : span,
   );
   return (safe.slice(1).match(/(?:\\.|[^|\\])*\|/g) ?? []).map((cell) => cell.slice(0, -1).trim());
 }
@@ -33,7 +33,7 @@ function alignedTable(lines: readonly string[]): string[] {
 /** Aligns tables as prettier does, and drops the blank lines that a template's conditions leave. */
 export function tidyMarkdown(text: string): string {
   const output: string[] = [];
-  let table: string[] = [];
+  const table: string[] = [];
   let openFence: string | undefined;
   for (const line of `${text}\n`.split("\n")) {
     if (openFence !== undefined) {
@@ -42,8 +42,7 @@ export function tidyMarkdown(text: string): string {
     } else if (/^\|.*\|\s*$/.test(line)) {
       table.push(line.trimEnd());
     } else {
-      output.push(...alignedTable(table));
-      table = [];
+      if (table.length > 0) output.push(...alignedTable(table.splice(0)));
       openFence = /^\s*(`{3,})[^`]*$/.exec(line)?.[1];
       if (line.trim() !== "" || (output.at(-1) ?? "") !== "") output.push(line.trimEnd());
     }

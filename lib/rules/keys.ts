@@ -1,6 +1,6 @@
 import { labelsOf } from "../formats/hcl-block.ts";
 import { isMapping } from "../formats/key-path.ts";
-import type { KeyPath } from "../formats/key-path.ts";
+import type { KeyPath, Mapping } from "../formats/key-path.ts";
 import { groupBy } from "../models/group-by.ts";
 import { asBoolean } from "../topology/normalise.ts";
 import type { FaultDetail } from "./document.ts";
@@ -25,8 +25,13 @@ export interface KeyType {
 }
 
 export interface KeyListOptions {
-  /** A line for each key: dotted path, types split by |, flags and versions, with tabs between. A * is any one key. */
+  /**
+   * A line for each key: dotted path, types split by |, flags and versions, with tabs between. A * is any one key.
+   * In place of its path, a key may stand below its parent, with one more space before it.
+   */
   readonly text: string;
+  /** The releases that an entry of the last column stands for. By default, only itself. */
+  readonly releasesIn?: (entry: string) => readonly string[];
   /** How the program reads a key: in lower case, for example. By default, as it is written. */
   readonly spelling?: (key: string) => string;
   /** Where the program's idea of a type differs from the usual one. */
@@ -41,14 +46,19 @@ export interface WrittenKey {
   /** Its dotted path as the program reads it, without the indexes of lists. */
   readonly name: string;
   readonly value: unknown;
+}
+
+export interface UnknownKey extends WrittenKey {
+  /** Set where only other releases read it. */
+  readonly key: KnownKey | undefined;
   /** What may stand beside it. */
   readonly siblings: readonly KnownKey[];
 }
 
 export interface CheckedKeys {
   readonly known: readonly (WrittenKey & { readonly key: KnownKey })[];
-  /** `key` is set where only other releases read it. Nothing below an unknown key is listed. */
-  readonly unknown: readonly (WrittenKey & { readonly key: KnownKey | undefined })[];
+  /** Nothing below an unknown key is listed. */
+  readonly unknown: readonly UnknownKey[];
 }
 
 export const isLine = (value: unknown): boolean =>
@@ -62,38 +72,49 @@ const usualTypes: Record<string, KeyType> = {
   map: { expected: "a map", fits: isMapping },
 };
 
-/** The lines below it are read when they are first asked for, since a document uses few of a program's keys. */
+/** A key's first step, its own columns if the line is its own, and with them all the lines that follow for keys below it. */
+const keyWithChildren = /^([^#\s.][^\t\r\n.]*)(?:\t(.*)|\..*)?(?:\r?\n(?: |\1\.).*)*/gm;
+
+/** Its lines are read when they are first asked for, since a document uses few of a program's keys. */
 class ListedKey implements KnownKey {
   readonly types: readonly string[];
   readonly flags: readonly string[];
-  readonly versions: readonly string[] | undefined;
-  readonly #spelt: (step: string) => string;
+  readonly #versionsColumn: string | undefined;
+  readonly #options: KeyListOptions;
+  #versions: readonly string[] | undefined;
   #children: Map<string, ListedKey> | undefined;
 
-  /** `lines` are those of the keys below, each with its path counted from this key. */
+  /** `lines` are its own and those of the keys below it, which all start with its last step or a space. */
   constructor(
     readonly name: string,
     columns: string,
-    spelt: (step: string) => string,
-    readonly lines: string[] = [],
+    options: KeyListOptions,
+    public lines = "",
   ) {
     const [types = "", flags = "", versions] = columns.split("\t");
     this.types = types.split("|");
     this.flags = flags.split(",");
-    this.versions = versions?.split(",");
-    this.#spelt = spelt;
+    this.#versionsColumn = versions;
+    this.#options = options;
+  }
+
+  get versions(): readonly string[] | undefined {
+    const { releasesIn } = this.#options;
+    return (this.#versions ??= this.#versionsColumn?.split(",").flatMap((entry) => releasesIn?.(entry) ?? entry));
   }
 
   get children(): ReadonlyMap<string, KnownKey> {
     if (this.#children !== undefined) return this.#children;
     this.#children = new Map();
-    for (const line of this.lines) {
-      const end = line.search(/[.\t]|$/);
-      const [step, rest, isDeeper] = [line.slice(0, end), line.slice(end + 1), line[end] === "."];
+    const below = this.name === "" ? this.lines : this.lines.replace(/^(?: |[^\t\n.]*(?:\.|.*))/gm, "");
+    for (const match of below.matchAll(keyWithChildren)) {
+      const [lines, step = "", columns] = [match[0], match[1], match[2]];
+      const spelt = this.#options.spelling?.(step) ?? step;
       const name = this.name === "" ? step : `${this.name}.${step}`;
-      const child = this.#children.get(this.#spelt(step)) ?? new ListedKey(name, isDeeper ? "map" : rest, this.#spelt);
-      this.#children.set(this.#spelt(step), child);
-      if (isDeeper) child.lines.push(rest);
+      const child =
+        this.#children.get(spelt) ?? new ListedKey(name, columns ?? (lines[step.length] === "." ? "map" : ""), this.#options);
+      this.#children.set(spelt, child);
+      child.lines += `${lines}\n`;
     }
     return this.#children;
   }
@@ -115,8 +136,7 @@ export class KeyList {
 
   /** Read on first use, since most runs need few of the lists. */
   get root(): KnownKey {
-    const lines = (): string[] => this.#options.text.match(/^[^#\r\n].*/gm) ?? [];
-    return (this.#parsed ??= new ListedKey("", "map", (step) => this.spelt(step), lines()));
+    return (this.#parsed ??= new ListedKey("", "map", this.#options, this.#options.text));
   }
 
   spelt(key: string): string {
@@ -145,7 +165,7 @@ export class KeyList {
   }
 
   /** What to write in place of an unknown key, where that is clear. The right place comes before a similar name. */
-  correction(written: WrittenKey): Pick<FaultDetail, "fix" | "mend"> {
+  correction(written: UnknownKey): Pick<FaultDetail, "fix" | "mend"> {
     const lastOf = ({ name }: Pick<KnownKey, "name">): string => name.slice(name.lastIndexOf(".") + 1);
     const own = this.spelt(String(written.path.at(-1)));
     const siblings = written.siblings.map(lastOf);
@@ -170,15 +190,14 @@ export class KeyList {
   }
 
   #below(parents: readonly KnownKey[], step: string): KnownKey[] {
-    const named = (name: string): (KnownKey | undefined)[] => parents.map(({ children }) => children.get(name));
-    return named(this.spelt(step))
-      .concat(named("*"))
-      .filter((key) => key !== undefined);
+    const spelt = this.spelt(step);
+    const named = parents.map(({ children }) => children.get(spelt));
+    return named.concat(parents.map(({ children }) => children.get("*"))).filter((key) => key !== undefined);
   }
 
   #sort(data: object, version: string | undefined): CheckedKeys {
     const known: CheckedKeys["known"][number][] = [];
-    const unknown: CheckedKeys["unknown"][number][] = [];
+    const unknown: UnknownKey[] = [];
     const enter = (value: unknown, keys: readonly KnownKey[], path: KeyPath, name: string): void => {
       if (Array.isArray(value)) return value.forEach((item, index) => enter(item, keys, [...path, index], name));
       if (!isMapping(value)) return;
@@ -189,17 +208,21 @@ export class KeyList {
     };
     const walk = (holder: object, parents: readonly KnownKey[], above: KeyPath, prefix: string): void => {
       const isOpen = parents.some(({ flags }) => flags.includes("free-form"));
-      const siblings = parents
-        .flatMap(({ children }) => [...children.values()])
-        .filter((key) => isReadBy(key, version));
-      for (const [step, value] of Object.entries(holder)) {
+      let siblings: KnownKey[] | undefined;
+      for (const step of Object.keys(holder)) {
         const keys = this.#below(parents, step);
-        const [key] = keys;
-        const written = { path: [...above, step], name: prefix + this.spelt(step), value, siblings, key };
+        const key = keys[0];
+        const value = (holder as Mapping)[step];
+        const path = [...above, step];
+        const name = prefix + this.spelt(step);
         if (key !== undefined && isReadBy(key, version)) {
-          known.push({ ...written, key });
-          if (key.children.size > 0 || key.types.includes("map")) enter(value, keys, written.path, written.name);
-        } else if (!isOpen) unknown.push(written);
+          known.push({ path, name, value, key });
+          if (typeof value === "object" && (key.types.includes("map") || key.children.size > 0))
+            enter(value, keys, path, name);
+        } else if (!isOpen) {
+          siblings ??= parents.flatMap(({ children }) => [...children.values()]).filter((each) => isReadBy(each, version));
+          unknown.push({ path, name, value, key, siblings });
+        }
       }
     };
     walk(data, [this.root], [], "");

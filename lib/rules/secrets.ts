@@ -24,18 +24,30 @@ const standIn = /__dyn_|^["']?([$<*%]\D|\{\{)/;
 /** What text gives away by itself, under any key. */
 export function secretInText(text: string): "a private key" | "a password" | undefined {
   if (privateKey.test(text)) return "a private key";
-  const [, inUrl, inOption] = passwordInAddress.exec(text) ?? [];
-  const password = inUrl ?? inOption;
+  const match = passwordInAddress.exec(text);
+  const password = match?.[1] ?? match?.[2];
   return password === undefined || standIn.test(password) ? undefined : "a password";
 }
 
 /** The keys of a document whose values are secrets. */
-export function secretsIn(data: unknown, signs: SecretSigns, path: KeyPath = []): Secret[] {
-  if (Array.isArray(data)) return data.flatMap((item, index) => secretsIn(item, signs, [...path, index]));
-  if (isMapping(data)) return Object.entries(data).flatMap(([key, value]) => secretsIn(value, signs, [...path, key]));
-  if ((typeof data !== "string" && typeof data !== "number") || data === "") return [];
-  const [name, text] = [path.filter((key) => typeof key === "string").join("."), String(data)];
-  const isByKey = (signs.keys?.test(name) || signs.holds?.(name, text)) && !signs.isReference?.(text);
-  const held = secretInText(text) ?? (isByKey ? "a secret's value" : undefined);
-  return held === undefined ? [] : [{ path, message: `${name} holds ${held}.` }];
+export function secretsIn(data: unknown, signs: SecretSigns, at: KeyPath = []): Secret[] {
+  const secrets: Secret[] = [];
+  const path = [...at];
+  const enter = (key: string | number, value: unknown): void => {
+    path.push(key);
+    search(value);
+    path.pop();
+  };
+  const search = (value: unknown): void => {
+    if (Array.isArray(value)) return value.forEach((item, index) => enter(index, item));
+    if (isMapping(value)) return Object.keys(value).forEach((key) => enter(key, value[key]));
+    if ((typeof value !== "string" && typeof value !== "number") || value === "") return;
+    const name = path.filter((key) => typeof key === "string").join(".");
+    const text = String(value);
+    const isByKey = (signs.keys?.test(name) || signs.holds?.(name, text)) && !signs.isReference?.(text);
+    const held = secretInText(text) ?? (isByKey ? "a secret's value" : undefined);
+    if (held !== undefined) secrets.push({ path: [...path], message: `${name} holds ${held}.` });
+  };
+  search(data);
+  return secrets;
 }

@@ -1,6 +1,6 @@
-import ipaddr from "ipaddr.js";
 import * as z from "./lazy-zod.ts";
 import { limits } from "./limits.ts";
+import { familyOf } from "./networks.ts";
 
 /** One word of a fixed form. `expected` completes the sentence "It must be …". */
 export function word(pattern: RegExp, expected: string): z.ZodString {
@@ -54,9 +54,9 @@ export const host = lowerCaseHost.refine(
 export const ipAddress = z.string().trim().toLowerCase().refine(isIpAddress, "It must be an IP address.");
 
 function isNetwork(text: string): boolean {
-  if (!ipaddr.isValidCIDR(text) || !isIpAddress(text.slice(0, text.indexOf("/")))) return false;
-  const [address] = ipaddr.parseCIDR(text);
-  const family = address.kind() === "ipv4" ? ipaddr.IPv4 : ipaddr.IPv6;
+  const family = familyOf(text);
+  if (!family.isValidCIDR(text) || !isIpAddress(text.slice(0, text.indexOf("/")))) return false;
+  const [address] = family.parseCIDR(text);
   return family.networkAddressFromCIDR(text).toString() === address.toString();
 }
 

@@ -1,8 +1,12 @@
 import ipaddr from "ipaddr.js";
 
+/** Left to itself, ipaddr.js finds the family by trying one and catching the error. */
+export const familyOf = (text: string): typeof ipaddr.IPv4 | typeof ipaddr.IPv6 =>
+  text.includes(":") ? ipaddr.IPv6 : ipaddr.IPv4;
+
 export function networkContains(network: string, address: string): boolean {
-  const range = ipaddr.parseCIDR(network);
-  const parsed = ipaddr.parse(address);
+  const range = familyOf(network).parseCIDR(network);
+  const parsed = familyOf(address).parse(address);
   return parsed.kind() === range[0].kind() && parsed.match(range);
 }
 
@@ -12,7 +16,7 @@ export function networksOverlap(first: string, second: string): boolean {
 
 /** The address `offset` places after the start of `network`. */
 export function addressIn(network: string, offset: number): string {
-  const bytes = ipaddr.parseCIDR(network)[0].toByteArray();
+  const bytes = familyOf(network).parseCIDR(network)[0].toByteArray();
   let carry = offset;
   for (let index = bytes.length - 1; index >= 0; index--) {
     carry += bytes[index] ?? 0;

@@ -40,7 +40,7 @@ describe("the stored bytecode is not trusted", () => {
   }
 
   it("when a block of it is damaged", async () => {
-    expect((await runAfter((bytes) => bytes.fill(0xaa, 4096, 65_536), /^engine\.generate\..*\.cache$/)).status).toBe(0);
+    expect((await runAfter((bytes) => bytes.fill(0xaa, 4096, 65_536), /^generate\..*\.cache$/)).status).toBe(0);
   });
 
   it("when the bundle was edited, and kept its length", async () => {

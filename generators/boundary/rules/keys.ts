@@ -2,7 +2,7 @@ import compare from "semver/functions/compare-loose.js";
 import { Block } from "../../../lib/formats/hcl-block.ts";
 import type { FaultDetail } from "../../../lib/rules/document.ts";
 import { asKeyType } from "../../../lib/rules/keys.ts";
-import type { WrittenKey } from "../../../lib/rules/keys.ts";
+import type { UnknownKey } from "../../../lib/rules/keys.ts";
 import { nearest, suggestion } from "../../../lib/rules/nearest.ts";
 import { defineRule, inDocument, inModel } from "../../../lib/rules/rule.ts";
 import type { Flag } from "../../../lib/rules/rule.ts";
@@ -18,7 +18,7 @@ import { unwritableSettings } from "./pass-through.ts";
 const homes = [["controller"], ["controller", "database"], ["worker"], ["listener"], ["events"]];
 
 /** What to write in place of an unknown key, where that is clear. */
-function correctionFor(written: WrittenKey): Pick<FaultDetail, "fix" | "mend"> {
+function correctionFor(written: UnknownKey): Pick<FaultDetail, "fix" | "mend"> {
   if (written.name === "worker.controllers")
     return { fix: "Rename it to initial_upstreams.", mend: { rename: "initial_upstreams" } };
   const key = String(written.path.at(-1));

@@ -9,6 +9,12 @@ const rows = text.match(/^\d.*/gm)?.map((line) => line.split("\t")) ?? [];
 /** Every release that Keelson knows, oldest first. */
 export const knownReleases: readonly string[] = rows.map(([version = ""]) => version);
 
+/** The releases that a span of a key list stands for, such as 1.8.7-1.8.16. */
+export function releasesIn(span: string): readonly string[] {
+  const [first = "", last = first] = span.split("-");
+  return knownReleases.slice(knownReleases.indexOf(first), knownReleases.indexOf(last) + 1);
+}
+
 /** The newest release of each line, newest first. */
 export const chartVersions: readonly string[] = [
   ...new Map(knownReleases.map((version) => [releaseLineOf(version), version])).values(),

@@ -1,6 +1,6 @@
 import { isMapping } from "../../../lib/formats/key-path.ts";
 import type { FaultDetail } from "../../../lib/rules/document.ts";
-import type { WrittenKey } from "../../../lib/rules/keys.ts";
+import type { UnknownKey } from "../../../lib/rules/keys.ts";
 import { defineRule } from "../../../lib/rules/rule.ts";
 import { driverKeys } from "../documents/keys.ts";
 import { literalProblem } from "../documents/python-literal.ts";
@@ -36,7 +36,7 @@ const mistakenKeys = new Map(
   }),
 );
 
-function adviceOn(written: WrittenKey): FaultDetail {
+function adviceOn(written: UnknownKey): FaultDetail {
   if (written.name === "use_persistent_disk")
     return { severity: "warning", fix: "Remove it: every boot disk is persistent.", mend: { remove: true } };
   const [rename, instead] = [otherSpellings.get(written.name), mistakenKeys.get(written.name)];

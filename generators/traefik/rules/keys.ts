@@ -2,7 +2,7 @@ import { isMapping, nested, startsWith } from "../../../lib/formats/key-path.ts"
 import type { KeyPath, Mapping } from "../../../lib/formats/key-path.ts";
 import { isLiteral } from "../../../lib/formats/placeholders.ts";
 import type { FaultDetail } from "../../../lib/rules/document.ts";
-import type { CheckedKeys } from "../../../lib/rules/keys.ts";
+import type { UnknownKey } from "../../../lib/rules/keys.ts";
 import { suggestion } from "../../../lib/rules/nearest.ts";
 import { defineRule, inDocument } from "../../../lib/rules/rule.ts";
 import type { Flag } from "../../../lib/rules/rule.ts";
@@ -26,9 +26,7 @@ function sectionsAmongEntrypoints(data: Mapping): KeyPath[] {
   );
 }
 
-type Unknown = CheckedKeys["unknown"][number];
-
-function verdict(written: Unknown, version: string | undefined): [string, FaultDetail] {
+function verdict(written: UnknownKey, version: string | undefined): [string, FaultDetail] {
   const name = written.path.filter((step) => typeof step === "string").join(".");
   if (written.key !== undefined)
     return [

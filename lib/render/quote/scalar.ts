@@ -19,9 +19,8 @@ export function bare(value: unknown): string {
 
 /** Text for the rest of a comment line. */
 export function comment(value: unknown): string {
-  return scalarText(value)
-    .replace(/[\p{Cc}\s\uFFFE\uFFFF]+/gu, " ")
-    .trim();
+  const text = scalarText(value);
+  return (/[^ -~]| {2}/.test(text) ? text.replace(/[\p{Cc}\s\uFFFE\uFFFF]+/gu, " ") : text).trim();
 }
 
 export function unicodeEscape(character: string): string {

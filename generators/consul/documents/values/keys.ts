@@ -1,10 +1,9 @@
 import type { Mapping } from "../../../../lib/formats/key-path.ts";
 import { KeyList } from "../../../../lib/rules/keys.ts";
 import type { KeyListOptions } from "../../../../lib/rules/keys.ts";
-import outline from "../../charts/keys.txt?raw";
-import { keyListText } from "../../charts/outline.ts";
+import text from "../../charts/keys.txt?raw";
 import { keysOfDefaults } from "../../charts/own-values.ts";
-import { judgedAs } from "../../charts/versions.ts";
+import { judgedAs, releasesIn } from "../../charts/versions.ts";
 
 const types: KeyListOptions["types"] = {
   list: { expected: "a list", fits: Array.isArray },
@@ -29,9 +28,8 @@ const types: KeyListOptions["types"] = {
  * `template-only` is missing from the chart's values.yaml.
  */
 export const chartKeys = new KeyList({
-  get text(): string {
-    return keyListText(outline);
-  },
+  text,
+  releasesIn,
   types,
 });
 
