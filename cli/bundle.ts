@@ -1,6 +1,5 @@
 // Compiling is a large part of a run, so the build leaves V8's bytecode beside each bundle, for its own Node.
 import { existsSync, readFileSync } from "node:fs";
-import Module from "node:module";
 import { join } from "node:path";
 import { Script } from "node:vm";
 
@@ -49,13 +48,13 @@ export function compiled(dist: string, work: Work): Bundle {
   const [filename, bytecodeFile] = [bundleIn(dist, work), bytecodeIn(dist, work)];
   if (existsSync(bytecodeFile)) return scriptOf(filename, bytecodeFile).runInThisContext() as Bundle;
   // Node 22 and later can keep a cache themselves.
-  (Module as { enableCompileCache?: () => void }).enableCompileCache?.();
-  return Module.createRequire(filename)(filename) as Bundle;
+  (process.getBuiltinModule("node:module") as { enableCompileCache?: () => void }).enableCompileCache?.();
+  return require(filename) as Bundle;
 }
 
 /** Runs a bundle, and gives its exports. */
-export function started<Exports>(bundle: Bundle, dist: string): Exports {
+export function started<Exports>(bundle: Bundle, dist: string, load: NodeJS.Require = require): Exports {
   const module = { exports: {} };
-  bundle(module, Module.createRequire(join(dist, bundles.generate)), dist);
+  bundle(module, load, dist);
   return module.exports as Exports;
 }

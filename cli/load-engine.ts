@@ -10,7 +10,7 @@ const shortRunFlags = [
   // Each regular expression is compiled once, and not first for an interpreter.
   "--no-regexp-tier-up",
   // The space for new objects grows in one step, and not through a dozen collections.
-  "--semi-space-growth-factor=16",
+  "--semi-space-growth-factor=8",
   // Left alone, V8 would give a large platform three times the heap that it uses.
   "--heap-growing-percent=30",
 ];

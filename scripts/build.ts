@@ -9,6 +9,7 @@ import {
   rmSync,
   writeFileSync,
 } from "node:fs";
+import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { build } from "esbuild";
@@ -111,7 +112,11 @@ const grammar = "node_modules/@tree-sitter-grammars/tree-sitter-hcl/tree-sitter-
 copyFileSync(grammar, grammarFile);
 const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 writeFileSync("dist/LICENSES.txt", licenceNotices([...inputs, grammar]));
-const engine = started<Engine>(scriptOf(engineFile).runInThisContext() as Bundle, resolve("dist"));
+const engine = started<Engine>(
+  scriptOf(engineFile).runInThisContext() as Bundle,
+  resolve("dist"),
+  createRequire(resolve(engineFile)),
+);
 writeFileSync("dist/schema.json", jsonText((await engine.otherCommands()).jsonSchema(engine.toolkit.generators)));
 // Each in a process of its own, since V8 stores the bytecode of all that has run.
 const sample = mkdtempSync(join(tmpdir(), "keelson-build-"));

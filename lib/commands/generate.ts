@@ -27,6 +27,7 @@ export interface Generated extends Result {
 }
 
 function pathsToRestore({ outputs }: Rendered, chosen: readonly string[], cwd: string): string[] {
+  if (chosen.length === 0) return [];
   const generated = outputs.flatMap(({ folder, files }) =>
     files.flatMap((file) => [file.path, file.fallbackPath ?? []].flat().map((path) => join(folder, path))),
   );

@@ -7,7 +7,9 @@ export function isMapping(value: unknown): value is Mapping {
 
 export function valueAt(data: unknown, path: KeyPath): unknown {
   let value = data;
-  for (const key of path) {
+  // This runs thousands of times, and V8's interpreter would make an iterator for each.
+  for (let index = 0; index < path.length; index++) {
+    const key = path[index] as string;
     if (typeof value !== "object" || value === null || !Object.hasOwn(value, key)) return undefined;
     value = (value as Mapping)[key];
   }

@@ -8,7 +8,14 @@ function widthOf(text: string): number {
   );
 }
 
+const plainCodeOnly = /^(?:[^`]*`[^`|]+`(?!`))*[^`]*$/;
+
 function cellsOf(row: string): string[] {
+  if (!row.includes("\\") && plainCodeOnly.test(row))
+    return row
+      .split("|")
+      .slice(1, -1)
+      .map((cell) => cell.trim());
   // A pipe ends a cell even inside code, unless it is escaped.
   const safe = row.replace(/\\.|(`+).+?(?<!`)\1(?!`)/g, (span, ticks) =>
     ticks && span.includes("|") ? span.replace(/(?<!\\)\|/g, "\\|") : span,
@@ -35,17 +42,16 @@ export function tidyMarkdown(text: string): string {
   const output: string[] = [];
   const table: string[] = [];
   let openFence: string | undefined;
-  for (const line of `${text}\n`.split("\n")) {
+  `${text}\n`.split("\n").forEach((written) => {
     if (openFence !== undefined) {
-      if (line.trim() === openFence) openFence = undefined;
-      output.push(line);
-    } else if (/^\|.*\|\s*$/.test(line)) {
-      table.push(line.trimEnd());
-    } else {
-      if (table.length > 0) output.push(...alignedTable(table.splice(0)));
-      openFence = /^\s*(`{3,})[^`]*$/.exec(line)?.[1];
-      if (line.trim() !== "" || (output.at(-1) ?? "") !== "") output.push(line.trimEnd());
+      if (written.trim() === openFence) openFence = undefined;
+      return output.push(written);
     }
-  }
+    const line = written.trimEnd();
+    if (/^\|.*\|$/.test(line)) return table.push(line);
+    if (table.length > 0) output.push(...alignedTable(table.splice(0)));
+    if (line.includes("```")) openFence = /^\s*(`{3,})[^`]*$/.exec(line)?.[1];
+    if (line !== "" || (output.at(-1) ?? "") !== "") output.push(line);
+  });
   return `${output.join("\n").trimEnd()}\n`;
 }

@@ -112,7 +112,8 @@ class ListedKey implements KnownKey {
       const spelt = this.#options.spelling?.(step) ?? step;
       const name = this.name === "" ? step : `${this.name}.${step}`;
       const child =
-        this.#children.get(spelt) ?? new ListedKey(name, columns ?? (lines[step.length] === "." ? "map" : ""), this.#options);
+        this.#children.get(spelt) ??
+        new ListedKey(name, columns ?? (lines[step.length] === "." ? "map" : ""), this.#options);
       this.#children.set(spelt, child);
       child.lines += `${lines}\n`;
     }
@@ -220,7 +221,9 @@ export class KeyList {
           if (typeof value === "object" && (key.types.includes("map") || key.children.size > 0))
             enter(value, keys, path, name);
         } else if (!isOpen) {
-          siblings ??= parents.flatMap(({ children }) => [...children.values()]).filter((each) => isReadBy(each, version));
+          siblings ??= parents
+            .flatMap(({ children }) => [...children.values()])
+            .filter((each) => isReadBy(each, version));
           unknown.push({ path, name, value, key, siblings });
         }
       }

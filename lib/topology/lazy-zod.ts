@@ -15,8 +15,13 @@ type Message = string | mini.core.$ZodCustomParams;
 
 const isNumber = (base: Built): boolean => base.def.type === "number";
 
+const trimmed = mini.trim();
+
 class LazySchema {
   #built: Built | undefined;
+  // Many keys have the same form, and a schema never changes, so these are shared.
+  #optional: LazySchema | undefined;
+  #defaults: Map<unknown, LazySchema> | undefined;
 
   constructor(
     private readonly base: () => Built,
@@ -46,7 +51,7 @@ class LazySchema {
   }
 
   optional(): LazySchema {
-    return new LazySchema(() => mini.optional(asBuilt(this)));
+    return (this.#optional ??= new LazySchema(() => mini.optional(asBuilt(this))));
   }
 
   nullable(): LazySchema {
@@ -58,7 +63,9 @@ class LazySchema {
   }
 
   default(value: NonNullable<unknown>): LazySchema {
-    return new LazySchema(() => mini._default(asBuilt(this), value));
+    const schema = this.#defaults?.get(value) ?? new LazySchema(() => mini._default(asBuilt(this), value));
+    (this.#defaults ??= new Map()).set(value, schema);
+    return schema;
   }
 
   prefault(value: NonNullable<unknown>): LazySchema {
@@ -82,7 +89,7 @@ class LazySchema {
   }
 
   trim(): LazySchema {
-    return this.#checked(() => mini.trim());
+    return this.#checked(() => trimmed);
   }
 
   toLowerCase(): LazySchema {
@@ -114,7 +121,8 @@ class LazySchema {
   }
 
   #checked(check: Check): LazySchema {
-    return new LazySchema(this.base, [...this.checks, check], this.description);
+    const base = this.checks.length === 0 ? (): Built => this.#build() : this.base;
+    return new LazySchema(base, [...this.checks, check], this.description);
   }
 
   #object(): mini.ZodMiniObject {
@@ -134,7 +142,10 @@ const asBuilt = (schema: LazySchema): Built => schema as unknown as Built;
 
 /** It has the type of zod's own function. To use another of zod's methods, add it to the class above. */
 function lazily<Name extends keyof typeof zod>(make: (...values: never[]) => Built): (typeof zod)[Name] {
-  return ((...values: never[]) => new LazySchema(() => make(...values))) as (typeof zod)[Name];
+  const plain = new LazySchema(make);
+  const lazy = (...values: never[]): LazySchema =>
+    values.length === 0 ? plain : new LazySchema(() => make(...values));
+  return lazy as (typeof zod)[Name];
 }
 
 export const array = lazily<"array">(mini.array);

@@ -10,7 +10,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import type { Stats } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, posix } from "node:path";
 import * as z from "../topology/lazy-zod.ts";
 import { Disk, inOutput } from "../plan/disk.ts";
 import { statePaths } from "../plan/state.ts";
@@ -27,14 +27,28 @@ export interface Change {
 /** Changes that belong together: a file, then its base. */
 export type WriteStep = readonly Change[];
 
-const journalSchema = z.array(
-  z.array(z.object({ path: z.string(), staged: z.int().nullable(), stamp: z.string().nullable() })),
-);
+const moveSchema = z.object({
+  path: z.string(),
+  /** The name of the file, or of the whole new folder, that waits to be moved. Null for a removal. */
+  staged: z.int().nullable(),
+  /** The file's path inside such a folder. */
+  inside: z.string().optional(),
+  stamp: z.string().nullable(),
+});
+const journalSchema = z.array(z.array(moveSchema));
 type Journal = z.infer<typeof journalSchema>;
 type Move = Journal[number][number];
 
+interface NewFolder {
+  readonly folder: string;
+  readonly staged: number;
+}
+
 const pendingIn = (out: string, name?: string): string =>
   inOutput(out, name === undefined ? statePaths.pending : `${statePaths.pending}/${name}`);
+
+const stagedFile = (out: string, { staged, inside }: Move): string =>
+  pendingIn(out, inside === undefined ? String(staged) : `${staged}/${inside}`);
 
 const statsOf = (path: string): Stats | undefined => lstatSync(path, { throwIfNoEntry: false });
 
@@ -45,20 +59,46 @@ export function discardStaged(out: string): void {
   rmSync(pendingIn(out), { recursive: true, force: true });
 }
 
-/** Writes every new text aside. This is where a full disk shows, before the project has changed. */
+/** Makes each folder once. */
+function folderMaker(): { make(folder: string): void; forget(): void } {
+  const made = new Set<string>();
+  return {
+    make(folder) {
+      if (!made.has(folder)) mkdirSync(folder, { recursive: true });
+      made.add(folder);
+    },
+    forget: () => made.clear(),
+  };
+}
+
+/**
+ * Writes every new text aside. This is where a full disk shows, before the project has changed.
+ * A folder that does not exist yet is built there whole, so that one move puts all its files in place.
+ */
 export function stage(out: string, steps: readonly WriteStep[]): Journal {
   mkdirSync(pendingIn(out));
   let count = 0;
+  const folders = folderMaker();
+  const newTops = new Map<string, NewFolder | undefined>([[".", undefined]]);
+  const newTopOf = (folder: string): NewFolder | undefined => {
+    if (newTops.has(folder)) return newTops.get(folder);
+    const above = newTopOf(posix.dirname(folder));
+    newTops.set(folder, above ?? (statsOf(inOutput(out, folder)) ? undefined : { folder, staged: ++count }));
+    return newTops.get(folder);
+  };
   const journal = steps.map((step) =>
     step.map(({ path, content, mode = 0o644 }): Move => {
-      const existing = statsOf(inOutput(out, path));
+      const top = newTopOf(posix.dirname(path));
+      const existing = top ? undefined : statsOf(inOutput(out, path));
       const stamp = stampOf(existing);
       if (content === undefined) return { path, stamp, staged: null };
-      const file = pendingIn(out, String(++count));
+      const move = { path, stamp, staged: top?.staged ?? ++count, inside: top && path.slice(top.folder.length + 1) };
+      const file = stagedFile(out, move);
+      if (top) folders.make(dirname(file));
       // With the encoding named, Node writes text without first copying it into a buffer.
       writeFileSync(file, content, { mode, encoding: "utf8" });
       if (existing !== undefined) chmodSync(file, (existing.mode & 0o777) | (mode & 0o100));
-      return { path, stamp, staged: count };
+      return move;
     }),
   );
   writeFileSync(pendingIn(out, "journal.new"), JSON.stringify(journal));
@@ -76,27 +116,34 @@ export function removeEmptyFolders(folder: string, upTo: string): void {
 }
 
 function apply(out: string, moves: readonly Move[]): void {
-  const made = new Set<string>();
-  for (const { path, staged } of moves) {
-    const target = inOutput(out, path);
-    const folder = dirname(target);
-    if (staged === null) {
+  const folders = folderMaker();
+  for (const move of moves) {
+    const target = inOutput(out, move.path);
+    if (move.staged === null) {
       rmSync(target, { force: true });
-      removeEmptyFolders(folder, out);
-      made.clear();
+      removeEmptyFolders(dirname(target), out);
+      folders.forget();
       continue;
     }
-    if (!made.has(folder)) mkdirSync(folder, { recursive: true });
-    made.add(folder);
-    renameSync(pendingIn(out, String(staged)), target);
+    folders.make(dirname(target));
+    renameSync(stagedFile(out, move), target);
   }
   discardStaged(out);
+}
+
+/** One move for each new folder. The records go last, so that no base is there before its file. */
+function wholeMoves(journal: Journal): Move[] {
+  const moves = new Map<number | string, Move>();
+  for (const { path, staged, inside, stamp } of journal.flat())
+    moves.set(staged ?? path, { path: inside === undefined ? path : path.slice(0, -inside.length - 1), staged, stamp });
+  const isRecord = ({ path }: Move): number => Number(path.startsWith(`${statePaths.folder}/`));
+  return [...moves.values()].toSorted((a, b) => isRecord(a) - isRecord(b));
 }
 
 /** From the moment the journal has its name, the write will be completed: now, or by the next run. */
 export function commit(out: string, journal: Journal): void {
   renameSync(pendingIn(out, "journal.new"), join(out, statePaths.journal));
-  apply(out, journal.flat());
+  apply(out, wholeMoves(journal));
 }
 
 function readJournal(out: string): Journal {
@@ -111,10 +158,10 @@ function readJournal(out: string): Journal {
 export function recover(out: string): void {
   if (!statsOf(pendingIn(out))?.isDirectory()) return discardStaged(out);
   const disk = new Disk(out, out);
-  const isDone = ({ path, staged }: Move): boolean =>
-    !existsSync(staged === null ? join(out, path) : pendingIn(out, String(staged)));
-  const isSafe = ({ path, stamp }: Move): boolean =>
-    !/(^|[/\\])(\.\.|\.git)([/\\]|$)/i.test(path) &&
+  const isDone = (move: Move): boolean =>
+    !existsSync(move.staged === null ? join(out, move.path) : stagedFile(out, move));
+  const isSafe = ({ path, inside = "", stamp }: Move): boolean =>
+    !/(^|[/\\])(\.\.|\.git)([/\\]|$)/i.test(`${path}/${inside}`) &&
     isInside(out, join(out, path)) &&
     !("at" in disk.read(path)) &&
     stampOf(statsOf(join(out, path))) === stamp;

@@ -141,7 +141,7 @@ export function pipelineFiles(parts: readonly RepositoryPart[], render: Renderer
   const ci = owner?.models.app.ci;
   if (owner === undefined || ci === undefined) return [];
   for (const { models, report } of parts) {
-    if (!isDeepStrictEqual(models.app.ci ?? ci, ci))
+    if (models !== owner.models && !isDeepStrictEqual(models.app.ci ?? ci, ci))
       report(rules.ciMismatch, ["ci"], "It differs from another environment's.");
   }
   const { pipeline } = owner;

@@ -1,4 +1,5 @@
-import { isMapping } from "../../../lib/formats/key-path.ts";
+import { isMapping, valueAt } from "../../../lib/formats/key-path.ts";
+import type { KeyPath } from "../../../lib/formats/key-path.ts";
 import { isLiteral } from "../../../lib/formats/placeholders.ts";
 import { Source } from "../../../lib/formats/source.ts";
 import { parseYaml } from "../../../lib/formats/yaml.ts";
@@ -58,7 +59,10 @@ export const pastedTextRules = {
         "invalid Binding Rule: Selector is invalid",
       ],
     },
-    inDocument(chartValues, ({ checked }, flag) => {
+    inDocument(chartValues, ({ checked, layers }, flag, { file }) => {
+      // Keelson serialises its own blocks of text, so there is no need to parse them again.
+      const isPasted = (path: KeyPath): boolean =>
+        file !== undefined || layers.some((layer) => valueAt(layer, path) !== undefined);
       for (const written of checked.known) {
         const { key, value, path } = written;
         const items = Array.isArray(value) ? value.entries() : [];
@@ -66,7 +70,7 @@ export const pastedTextRules = {
           if (typeof item === "string") checkQuotes({ ...written, path: [...path, index] }, item, flag);
         if (typeof value !== "string") continue;
         checkQuotes(written, value, flag);
-        if (key.flags.includes("templated")) checkBlock(written, value, flag);
+        if (key.flags.includes("templated") && isPasted(path)) checkBlock(written, value, flag);
       }
     }),
   ),

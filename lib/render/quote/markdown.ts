@@ -22,6 +22,7 @@ const longestRun = (text: string): number => Math.max(0, ...(text.match(/`+/g) ?
 export function code(value: unknown): string {
   const text = comment(value);
   if (text === "") return '`""`';
+  if (!text.includes("`")) return `\`${text}\``;
   const ticks = "`".repeat(longestRun(text) + 1);
   const padding = /^`|`$/.test(text) ? " " : "";
   return `${ticks}${padding}${text}${padding}${ticks}`;
@@ -29,7 +30,8 @@ export function code(value: unknown): string {
 
 /** Inline text in which `backticks` mark code. */
 export function prose(value: unknown): string {
-  const parts = comment(value).split(/(`[^`]+`)(?!`)/);
+  const text = comment(value);
+  const parts = text.includes("`") ? text.split(/(`[^`]+`)(?!`)/) : [text];
   return inert(parts.map((part, index) => (index % 2 === 1 ? part : escaped(part))).join(""));
 }
 
