@@ -15,11 +15,16 @@ const shortRunFlags = [
   "--heap-growing-percent=30",
 ];
 
+const setV8Flags = (flags: string): void => process.getBuiltinModule("node:v8").setFlagsFromString(flags);
+
 function load(dist: string, work: "generate" | "lint"): Engine {
   const bundle = compiled(dist, work);
   // Only now, since V8 refuses bytecode that was made under other flags.
-  process.getBuiltinModule("node:v8").setFlagsFromString(shortRunFlags.join(" "));
-  return started(bundle, dist);
+  setV8Flags(shortRunFlags.join(" "));
+  const engine = started<Engine>(bundle, dist);
+  // Loading has made it grow. More would cost 25 MB, and save no time.
+  setV8Flags("--semi-space-growth-factor=1");
+  return engine;
 }
 
 let loaded: Engine | undefined;

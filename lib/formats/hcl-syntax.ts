@@ -35,6 +35,21 @@ let started: Promise<Parser> | undefined;
 
 export const hclParser = (): Promise<Parser> => (started ??= startParser());
 
+/** Nothing is touched after a quote or a comment that is less simple. */
+const plainStringOrRest = /((?<![^\s=([,:{])"[^"\\$%*]*"(?![^\s,)\]}]))|["#/].*/g;
+
+/**
+ * The same text with the same structure, but without what no grammar is needed to read: a plain string becomes a name,
+ * and plain lines of a heredoc become spaces. The parser makes a node of each of their characters, which is half its work.
+ */
+export function withoutPlainText(text: string): string {
+  const masked = hclLines(text).map(({ text: line, isHeredoc }) => {
+    if (isHeredoc) return /[$%]\{|^\s*[\w-]*\s*$/.test(line) ? line : " ".repeat(line.length);
+    return line.replace(plainStringOrRest, (found, plain?: string) => (plain ? "s".repeat(plain.length) : found));
+  });
+  return masked.join("\n");
+}
+
 function firstError(root: SyntaxNode): SyntaxNode {
   for (let node = root; ;) {
     const broken = node.children.find((child) => child.hasError || child.isMissing);

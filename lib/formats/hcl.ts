@@ -1,6 +1,6 @@
 import type { Node as SyntaxNode, Parser } from "web-tree-sitter";
 import { blockBody, labelsOf } from "./hcl-block.ts";
-import { asHcl2, hclParser, syntaxErrorIn } from "./hcl-syntax.ts";
+import { asHcl2, hclParser, syntaxErrorIn, withoutPlainText } from "./hcl-syntax.ts";
 import type { Mapping } from "./key-path.ts";
 import type { Range, Source } from "./source.ts";
 import { deepestNesting, itemOf, scalar, tooDeep, TreeBuilder, Unparsable } from "./tree.ts";
@@ -27,9 +27,19 @@ function unquoted(text: string): string {
     );
 }
 
-const partsOf = (node: SyntaxNode | undefined, ...types: string[]): SyntaxNode[] =>
-  node?.namedChildren.filter((child) => types.includes(child.type)) ?? [];
+function stringIn(range: Range, text: string): Node {
+  if (/^"[^$%]*\n/.test(text)) throw new Unparsable(range, "A quoted string must end on the line where it starts.");
+  return scalar(range, unquoted(text));
+}
 
+const wholeString = /^"(?:[^"\\]|\\.)*"$/;
+const keywords = new Map<string, unknown>([
+  ["true", true],
+  ["false", false],
+  ["null", null],
+]);
+
+/** Each question to a node is a call into WebAssembly, so whatever the text itself shows is read from there. */
 class HclBuilder extends TreeBuilder {
   constructor(
     source: Source,
@@ -39,10 +49,10 @@ class HclBuilder extends TreeBuilder {
   }
 
   root(file: SyntaxNode): Node {
-    const [object] = partsOf(file, "object");
-    if (object !== undefined) return this.#object(object, 0);
+    const [top] = this.#partsOf(file);
+    if (top?.type === "object") return this.#object(top, 0);
     const data: Mapping = {};
-    const members = this.#body(file, data, 0);
+    const members = this.#body(top, data, 0);
     const declared = new Set<string>();
     for (const member of members.filter(({ key = "", labels }) => declarations.has(key) && labels?.length)) {
       const name = [member.key, ...(member.labels ?? [])].join(" ");
@@ -52,40 +62,62 @@ class HclBuilder extends TreeBuilder {
     return { kind: "map", ...this.source.range(0, this.source.text.length), data, members };
   }
 
+  #firstCharacter({ startIndex }: SyntaxNode): string {
+    return this.source.text.charAt(startIndex);
+  }
+
+  /** Without comments. */
+  #partsOf(node: SyntaxNode): SyntaxNode[] {
+    return node.namedChildren.filter((child) => !"#/".includes(this.#firstCharacter(child)));
+  }
+
   #rangeOf({ startIndex, endIndex }: SyntaxNode): Range {
     return this.source.range(startIndex, endIndex);
   }
 
-  #nameOf(node: SyntaxNode): string {
-    const { startIndex, endIndex } = node;
+  #nameOf({ startIndex, endIndex }: SyntaxNode): string {
     const { start, end } = this.source.range(startIndex, endIndex);
     const written = this.source.file.text.slice(start, end);
-    const isQuotedKey = written.startsWith('"') && node.type === "identifier";
-    return unquoted(isQuotedKey ? written : this.source.text.slice(startIndex, endIndex));
+    const name = this.source.text.slice(startIndex, endIndex);
+    const wasQuotedKey = written.startsWith('"') && /^[\w-]+$/.test(name);
+    return unquoted(wasQuotedKey ? written : name);
   }
 
   #refuseDepth(depth: number, node: SyntaxNode): void {
     if (depth > deepestNesting) throw new Unparsable(this.#rangeOf(node), tooDeep, "limit");
   }
 
-  #body(parent: SyntaxNode, data: Mapping, depth: number): Member[] {
-    this.#refuseDepth(depth, parent);
-    let lastRow = -1;
-    return partsOf(partsOf(parent, "body")[0], "attribute", "block").map((node) => {
+  #body(body: SyntaxNode | undefined, data: Mapping, depth: number): Member[] {
+    let lastEnd: number | undefined;
+    return (body === undefined ? [] : this.#partsOf(body)).map((node) => {
+      const { startIndex, endIndex } = node;
+      const range = this.source.range(startIndex, endIndex);
       // The grammar ignores line ends, and HCL 2 does not.
-      if (node.startPosition.row === lastRow && !this.reading.allowsHcl1)
-        throw new Unparsable(this.#rangeOf(node), "Each attribute and block needs a line of its own.");
-      lastRow = node.endPosition.row;
-      return node.type === "block" ? this.#block(node, data, depth) : this.#pair(node, data, depth);
+      if (
+        lastEnd !== undefined &&
+        !this.source.text.slice(lastEnd, startIndex).includes("\n") &&
+        !this.reading.allowsHcl1
+      )
+        throw new Unparsable(range, "Each attribute and block needs a line of its own.");
+      // It looked like a name to the parser.
+      if (this.#firstCharacter(node) === '"') throw new Unparsable(range, "This is not valid HCL.");
+      lastEnd = endIndex;
+      const parts = this.#partsOf(node);
+      return parts.length > 2 ? this.#block(node, parts, data, depth) : this.#pair(range, parts, data, depth);
     });
   }
 
-  #block(node: SyntaxNode, holder: Mapping, depth: number): Member {
-    const [key = "", ...labels] = partsOf(node, "identifier", "string_lit").map((word) => this.#nameOf(word));
+  /** `parts` are its type and labels, a brace, its body if it has one, and a brace. */
+  #block(node: SyntaxNode, parts: readonly SyntaxNode[], holder: Mapping, depth: number): Member {
+    this.#refuseDepth(depth + 1, node);
+    const brace = parts.findIndex((part) => this.#firstCharacter(part) === "{");
+    const [key = "", ...labels] = parts.slice(0, brace).map((word) => this.#nameOf(word));
     const data = blockBody(labels, {});
-    const range = this.source.range(partsOf(node, "block_start")[0]?.startIndex ?? 0, node.endIndex);
-    const value: Node = { kind: "map", ...range, data, members: this.#body(node, data, depth + 1), isBracketed: true };
-    const member = { key, labels, ...this.#rangeOf(node), value };
+    const whole = this.#rangeOf(node);
+    const { start } = this.source.range(parts[brace]?.startIndex ?? 0);
+    const members = this.#body(parts.slice(brace + 1, -1)[0], data, depth + 1);
+    const value: Node = { kind: "map", start, end: whole.end, data, members, isBracketed: true };
+    const member = { key, labels, start: whole.start, end: whole.end, value };
     const first = this.memberAt(holder, key);
     const earlier = first && holder[key];
     const hasBlocks = Array.isArray(earlier) && labelsOf(earlier[0]) !== undefined;
@@ -94,12 +126,9 @@ class HclBuilder extends TreeBuilder {
     return member;
   }
 
-  #pair(node: SyntaxNode, holder: Mapping, depth: number): Member {
-    // Asking a node its type is a call into WebAssembly, and only a comment can stand between the two.
-    const { namedChildren } = node;
-    const [name = node, expression = node] =
-      namedChildren.length === 2 ? namedChildren : partsOf(node, "identifier", "expression");
-    const member = { key: this.#nameOf(name), ...this.#rangeOf(node), value: this.#value(expression, depth + 1) };
+  #pair({ start, end }: Range, parts: readonly SyntaxNode[], holder: Mapping, depth: number): Member {
+    const [name, expression] = parts as [SyntaxNode, SyntaxNode];
+    const member = { key: this.#nameOf(name), start, end, value: this.#value(expression, depth + 1) };
     const first = this.memberAt(holder, member.key);
     if (first !== undefined && first.labels === undefined) this.duplicate(member, first);
     this.put(holder, member.key, member.value.data, member);
@@ -108,13 +137,20 @@ class HclBuilder extends TreeBuilder {
 
   #object(node: SyntaxNode, depth: number): Node {
     const data: Mapping = {};
-    const members = partsOf(node, "object_elem").map((element) => this.#pair(element, data, depth));
-    const hasCommas = node.startPosition.row === node.endPosition.row || node.children.some(({ type }) => type === ",");
+    const members = this.#partsOf(node)
+      .slice(1, -1)
+      .map((element) => this.#pair(this.#rangeOf(element), this.#partsOf(element), data, depth));
+    const hasCommas =
+      !this.#textOf(node).includes("\n") || node.children.some((each) => this.#firstCharacter(each) === ",");
     return { kind: "map", ...this.#rangeOf(node), data, members, isBracketed: true, hasCommas };
   }
 
+  #textOf({ startIndex, endIndex }: SyntaxNode): string {
+    return this.source.text.slice(startIndex, endIndex);
+  }
+
   #heredoc(node: SyntaxNode): Node {
-    const { text, startIndex } = node;
+    const [text, { startIndex }] = [this.#textOf(node), node];
     const [start, end] = [startIndex + text.indexOf("\n") + 1, startIndex + text.lastIndexOf("\n") + 1];
     const lines = this.source.slice(start, end);
     return scalar(
@@ -129,34 +165,33 @@ class HclBuilder extends TreeBuilder {
     const { startIndex, endIndex } = expression;
     const range = this.source.range(startIndex, endIndex);
     const text = this.source.text.slice(startIndex, endIndex);
-    const term = expression.childCount === 1 ? expression.firstChild?.firstChild : undefined;
+    if (wholeString.test(text)) return stringIn(range, text);
+    if (keywords.has(text)) return scalar(range, keywords.get(text));
+    const term = /^[{["<]/.test(text) && expression.childCount === 1 ? expression.firstChild?.firstChild : undefined;
     switch (term?.type) {
       case "object":
         return this.#object(term, depth);
       case "tuple": {
-        const items = partsOf(term, "expression").map((item) => itemOf(this.#value(item, depth + 1)));
-        return this.list(range, items, true);
+        const items = this.#partsOf(term).slice(1, -1);
+        return this.list(
+          range,
+          items.map((item) => itemOf(this.#value(item, depth + 1))),
+          true,
+        );
       }
       case "heredoc_template":
         return this.#heredoc(term);
-      case "string_lit":
       case "quoted_template":
-        if (/^"[^$%]*\n/.test(text))
-          throw new Unparsable(range, "A quoted string must end on the line where it starts.");
-        return scalar(range, unquoted(text));
-      case "bool_lit":
-        return scalar(range, text === "true");
-      case "null_lit":
-        return scalar(range, null);
+        return stringIn(range, text);
       default:
         return scalar(range, /^-?\d+(\.\d+)?$/.test(text) ? Number(text) : `\${${text}}`);
     }
   }
 }
 
-function parseWith(parser: Parser, source: Source, reading: HclReading): Parsed {
+function parseWith(parser: Parser, source: Source, reading: HclReading, text = source.text): Parsed {
   const builder = new HclBuilder(source, reading);
-  const syntax = parser.parse(source.text.endsWith("\n") ? source.text : `${source.text}\n`);
+  const syntax = parser.parse(text.endsWith("\n") ? text : `${text}\n`);
   if (syntax === null) throw new Error("The HCL parser has no grammar");
   try {
     return builder.finish(() => {
@@ -171,6 +206,9 @@ function parseWith(parser: Parser, source: Source, reading: HclReading): Parsed 
 /** Blocks become lists, which `Block` reads. An expression that is not a literal becomes the text "${…}". */
 export async function parseHcl(source: Source, reading: HclReading = {}): Promise<Parsed> {
   const parser = await hclParser();
+  const quickly = parseWith(parser, source, reading, withoutPlainText(source.text));
+  if (quickly.trees.length > 0) return quickly;
+  // An error is described from the text as it is written.
   const parsed = parseWith(parser, source, reading);
   const mended = parsed.trees.length === 0 ? asHcl2(source) : source;
   if (mended === source) return parsed;

@@ -1,6 +1,5 @@
 import type * as Bash from "unbash";
 import type { Range, Source } from "./source.ts";
-import type { SyntaxProblem } from "./tree.ts";
 
 export interface Redirect {
   readonly operator: string;
@@ -15,8 +14,8 @@ export interface HereDocument extends Range {
 /** A simple command, or a `[[ ]]` test. Quotes are read, and variables that hold one fixed value are filled in. */
 export interface ShellCommand extends Range {
   readonly words: readonly string[];
-  /** The variables that are set before its name. */
-  readonly assignments: ReadonlyMap<string, string>;
+  /** `NAME=value` for each variable that is set before its name. */
+  readonly assignments: readonly string[];
   /** Its own, then those of the groups around it. */
   readonly redirects: readonly Redirect[];
   readonly hereDocument: HereDocument | undefined;
@@ -33,9 +32,8 @@ export interface ShellCommand extends Range {
 }
 
 export interface ShellScript {
-  /** In the order in which they are written. The parser reads on past a problem. */
+  /** In the order in which they are written. The parser reads on past a mistake, and what is nested too deeply is left out. */
   readonly commands: readonly ShellCommand[];
-  readonly problems: readonly SyntaxProblem[];
 }
 
 type Surroundings = Pick<ShellCommand, "redirects" | "conditions" | "isInBranch" | "stage" | "functionName"> & {
@@ -49,12 +47,15 @@ const deepestNode = 256;
 const declarers = new Set(["readonly", "export", "local", "declare"]);
 const variable = /\$\{(\w+)\}|\$(\w+)/g;
 
+function guarded(around: Surroundings, conditions: readonly ShellCommand[]): Surroundings {
+  if (conditions.length === 0) return around;
+  return { ...around, conditions: around.conditions.concat(conditions.slice(-mostConditions)).slice(-mostConditions) };
+}
+
 class ScriptReader {
   readonly commands: ShellCommand[] = [];
   readonly #values = new Map<string, string | undefined>();
   #depth = 0;
-  /** Where it first left something unread for being nested too deeply. */
-  tooDeepAt: number | undefined;
 
   constructor(
     readonly source: Source,
@@ -69,34 +70,29 @@ class ScriptReader {
   }
 
   #visit(node: Bash.SyntaxNode, around: Surroundings): void {
-    if (++this.#depth > deepestNode) this.tooDeepAt ??= node.pos;
-    else this.#enter(node, around);
+    if (++this.#depth <= deepestNode) this.#enter(node, around);
     this.#depth--;
   }
 
   #enter(node: Bash.SyntaxNode, around: Surroundings): void {
-    const guarded = (conditions: readonly ShellCommand[]): Surroundings => ({
-      ...around,
-      conditions: [...around.conditions, ...conditions.slice(-mostConditions)].slice(-mostConditions),
-    });
     if (node.type === "Command") {
       this.#command(node, around);
     } else if (node.type === "TestCommand") {
       const words = this.#expand(this.source.text.slice(node.pos, node.end)).replace(/["']/g, "").split(/\s+/);
-      this.#add(node, { words, assignments: new Map(), redirects: [], hereDocument: undefined }, around);
+      this.#add(node, { words, assignments: [], redirects: [], hereDocument: undefined }, around);
     } else if (node.type === "Pipeline") {
       const pipeline: ShellCommand[] = [];
       node.commands.forEach((command, stage) => this.#visit(command, { ...around, pipeline, stage }));
     } else if (node.type === "AndOr") {
       const earlier: ShellCommand[] = [];
-      for (const part of node.commands) earlier.push(...this.read(part, guarded(earlier)));
+      for (const part of node.commands) earlier.push(...this.read(part, guarded(around, earlier)));
     } else if (node.type === "If") {
       const tests: ShellCommand[] = [];
       for (const branch of [node, ...node.elif]) {
-        tests.push(...this.read(branch.clause, guarded(tests)));
-        this.#visit(branch.then, { ...guarded(tests), isInBranch: true });
+        tests.push(...this.read(branch.clause, guarded(around, tests)));
+        this.#visit(branch.then, { ...guarded(around, tests), isInBranch: true });
       }
-      if (node.else) this.#visit(node.else, { ...guarded(tests), isInBranch: true });
+      if (node.else) this.#visit(node.else, { ...guarded(around, tests), isInBranch: true });
     } else if (node.type === "Function") {
       this.#visit(node.body, { ...around, functionName: node.name.value });
     } else if (node.type === "Redirected") {
@@ -146,8 +142,8 @@ class ScriptReader {
     const prefix = node.prefix.filter((each) => each.type === "Assignment");
     const hereDocument = node.redirects.find((each) => each.type === "HereDoc");
     const parts = {
-      words: [...(node.name ? [node.name] : []), ...node.args].map((word) => this.#textOf(word)),
-      assignments: new Map(prefix.map(({ name, value }) => [name, this.#textOf(value)])),
+      words: (node.name ? [node.name, ...node.args] : node.args).map((word) => this.#textOf(word)),
+      assignments: prefix.map((each) => this.#textOf(each)),
       redirects: this.#redirects(node.redirects),
       hereDocument: hereDocument && this.#hereDocument(hereDocument),
     };
@@ -187,21 +183,6 @@ class ScriptReader {
 
 export async function parseShell(source: Source): Promise<ShellScript> {
   const { parse, forEachChild } = await import("unbash");
-  const script = parse(source.text);
   const top = { redirects: [], conditions: [], isInBranch: false, stage: 0, functionName: undefined };
-  const reader = new ScriptReader(source, forEachChild);
-  const commands = reader.read(script, top);
-  const lineAt = (offset: number): number => source.lineOf(source.range(offset));
-  const problems = (script.errors ?? []).map(({ message, pos }): SyntaxProblem => ({
-    line: lineAt(pos),
-    message: `${message}.`,
-    kind: "syntax",
-  }));
-  if (reader.tooDeepAt !== undefined)
-    problems.push({
-      line: lineAt(reader.tooDeepAt),
-      message: "The script is nested too deeply to read.",
-      kind: "limit",
-    });
-  return { commands, problems };
+  return { commands: new ScriptReader(source, forEachChild).read(parse(source.text), top) };
 }

@@ -54,31 +54,38 @@ export class Unparsable extends Error {
   }
 }
 
+function setKey(holder: object, key: string | number, value: unknown): void {
+  // Assigning would lose a key named __proto__.
+  if (key === "__proto__")
+    Object.defineProperty(holder, key, { value, enumerable: true, writable: true, configurable: true });
+  else (holder as Mapping)[key] = value;
+}
+
 /** What the parsers share: where each key of the data was written, and what was wrong. */
 export class TreeBuilder {
-  readonly #members = new WeakMap<object, Map<string, Member>>();
+  readonly #members = new WeakMap<object, Record<string | number, Member>>();
   readonly #problems: SyntaxProblem[] = [];
 
   constructor(readonly source: Source) {}
 
   memberAt(holder: unknown, key: string | number): Member | undefined {
-    return this.#members.get(holder as object)?.get(String(key));
+    const members = this.#members.get(holder as object);
+    return members !== undefined && Object.hasOwn(members, key) ? members[key] : undefined;
   }
 
   /** Adds `data` to a map or list, and records that `member` is where it was written. */
   put<Data>(holder: Mapping | unknown[], key: string | number, data: Data, member: Member): Data {
-    // Assigning would lose a key named __proto__.
-    if (key === "__proto__")
-      Object.defineProperty(holder, key, { value: data, enumerable: true, writable: true, configurable: true });
-    else (holder as Mapping)[key] = data;
-    this.#members.set(holder, (this.#members.get(holder) ?? new Map<string, Member>()).set(String(key), member));
+    const members = this.#members.get(holder) ?? {};
+    this.#members.set(holder, members);
+    setKey(holder, key, data);
+    setKey(members, key, member);
     return data;
   }
 
-  list(range: Range, members: readonly Member[], isBracketed: boolean): Node {
+  list({ start, end }: Range, members: readonly Member[], isBracketed: boolean): Node {
     const data: unknown[] = [];
     members.forEach((member, index) => this.put(data, index, member.value.data, member));
-    return { kind: "list", ...range, data, members, isBracketed, hasCommas: isBracketed };
+    return { kind: "list", start, end, data, members, isBracketed, hasCommas: isBracketed };
   }
 
   complain(at: Range, message: string, kind: SyntaxProblem["kind"] = "syntax"): void {
@@ -104,12 +111,14 @@ export class TreeBuilder {
   }
 }
 
+const noMembers: readonly Member[] = [];
+
 export const scalar = ({ start, end }: Range, data: unknown, lines?: Range, bare?: string): Node => ({
   kind: "scalar",
   start,
   end,
   data,
-  members: [],
+  members: noMembers,
   lines,
   bare,
 });

@@ -114,7 +114,8 @@ class YamlBuilder extends TreeBuilder {
       blanksAndComments.lastIndex = this.#end;
       const dash = this.#end + (blanksAndComments.exec(this.source.text)?.[0].length ?? 0);
       const value = this.convert(item, depth + 1);
-      return { key: undefined, ...this.source.range(node.flow ? offsetsOf(item)[0] : dash, this.#end), value };
+      const { start, end } = this.source.range(node.flow ? offsetsOf(item)[0] : dash, this.#end);
+      return { key: undefined, start, end, value };
     });
     return this.list(this.#rangeOf(node), members, node.flow === true);
   }
@@ -124,16 +125,16 @@ class YamlBuilder extends TreeBuilder {
     const written = new Map<string, Member>();
     const members: Member[] = [];
     for (const pair of node.items) {
-      const [start, keyEnd] = offsetsOf(pair.key);
-      this.#end = keyEnd;
+      const keyOffsets = offsetsOf(pair.key);
+      this.#end = keyOffsets[1];
       const value = this.convert(pair.value, depth + 1);
-      const range = this.source.range(start, this.#end);
+      const range = this.source.range(keyOffsets[0], this.#end);
       if (!isScalar(pair.key)) {
         this.complain(range, "A key must be plain text. Quote a value that starts with { or [.");
         continue;
       }
       const key = pair.key.source ?? String(pair.key.value);
-      const member = { key, ...range, value };
+      const member = { key, start: range.start, end: range.end, value };
       members.push(member);
       if (key === "<<" && pair.key.type === "PLAIN") {
         for (const inherited of [value.data].flat()) this.#inherit(data, inherited, member);
@@ -145,7 +146,9 @@ class YamlBuilder extends TreeBuilder {
       this.put(data, key, value.data, member);
     }
     const isBracketed = node.flow === true && this.source.text[offsetsOf(node)[0]] === "{";
-    return { kind: "map", ...this.#rangeOf(node), data, members, isBracketed, hasCommas: isBracketed };
+    const { start, end } = this.#rangeOf(node);
+    // The copy has no room to spare, which counts where thousands of files are kept.
+    return { kind: "map", start, end, data, members: members.slice(), isBracketed, hasCommas: isBracketed };
   }
 
   #inherit(data: Mapping, inherited: unknown, mergeKey: Member): void {

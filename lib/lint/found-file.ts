@@ -21,7 +21,7 @@ export type LintOptions = Readonly<Record<string, string | undefined>>;
 export type Recogniser = (
   files: readonly FoundFile[],
   options: LintOptions,
-) => readonly FoundDocument[] | Promise<readonly FoundDocument[]>;
+) => readonly FoundDocument[] | Promise<readonly FoundDocument[]> | AsyncIterable<FoundDocument>;
 
 /**
  * Helm, Jinja, ERB, nomad-pack and Terraform templates are not YAML or HCL until they are rendered.

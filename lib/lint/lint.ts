@@ -47,18 +47,31 @@ export interface Recognised {
   readonly documents: readonly FoundDocument[];
 }
 
+async function parseAll(texts: readonly SourceText[]): Promise<FoundFile[]> {
+  const files: FoundFile[] = [];
+  for (const { path, text } of texts) files.push(await parseFound(new Source(path, text)));
+  return files;
+}
+
+async function* documentsIn(
+  files: readonly FoundFile[],
+  generators: readonly Generator[],
+  options: LintOptions,
+): AsyncIterable<FoundDocument> {
+  for (const generator of generators) {
+    const { recognise } = (await generator.recogniser?.()) ?? {};
+    yield* (await recognise?.(files, options)) ?? [];
+  }
+}
+
 export async function recogniseTexts(
   texts: readonly SourceText[],
   generators: readonly Generator[],
   options: LintOptions = {},
 ): Promise<Recognised> {
-  const files: FoundFile[] = [];
-  for (const { path, text } of texts) files.push(await parseFound(new Source(path, text)));
-  let documents: FoundDocument[] = [];
-  for (const generator of generators) {
-    const { recognise } = (await generator.recogniser?.()) ?? {};
-    documents = documents.concat((await recognise?.(files, options)) ?? []);
-  }
+  const files = await parseAll(texts);
+  const documents: FoundDocument[] = [];
+  for await (const document of documentsIn(files, generators, options)) documents.push(document);
   return { files, documents };
 }
 
@@ -67,20 +80,31 @@ export async function lintTexts(
   generators: readonly Generator[],
   options: LintOptions = {},
 ): Promise<LintResult> {
-  const { files, documents } = await recogniseTexts(texts, generators, options);
+  const files = await parseAll(texts);
   const sources = files.map(({ source }) => source);
-  const runner = new Runner(rulesOf(generators), documents, sources);
   const edits = new Map<Finding, readonly Edit[]>();
-  const found = documents.flatMap((document) =>
-    runner.findingsIn(document).map(({ fault, finding: each }) => {
+  const found: Finding[] = [];
+  const judge = (document: FoundDocument, runner: Runner): void => {
+    for (const { fault, finding: each } of runner.findingsIn(document)) {
       const mending = editsFor(fault, document);
       if (mending !== undefined) edits.set(each, mending);
-      return each;
-    }),
-  );
+      found.push(each);
+    }
+  };
 
+  const rules = rulesOf(generators);
+  const alone = new Runner(rules, [], sources);
+  const kept: FoundDocument[] = [];
   const kinds = new Map<string, string>();
-  for (const { file, kind, label } of documents.toReversed()) kinds.set(file.path, label ?? kind.name);
+  for await (const document of documentsIn(files, generators, options)) {
+    const { file, kind, label = kind.name } = document;
+    if (!kinds.has(file.path)) kinds.set(file.path, label);
+    if (kind.isJudgedAlone) judge(document, alone);
+    else kept.push(document);
+  }
+  const together = new Runner(rules, kept, sources);
+  for (const document of kept) judge(document, together);
+
   for (const { source, fatalProblem } of files) if (fatalProblem) kinds.set(source.path, "unparsable");
   const unknown = files.filter(({ source }) => !kinds.has(source.path));
   return {

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { dirname, join, relative, resolve, sep } from "node:path";
+import { dirname, join, resolve, sep } from "node:path";
 import ignore from "ignore";
 import type { Ignore } from "ignore";
 import { Refusal, refuseOnErrors } from "../errors.ts";
@@ -32,7 +32,7 @@ function ignoreFilesAbove(folder: string, found: readonly IgnoreFile[] = []): re
 
 function isIgnored(path: string, isFolder: boolean, ignoreFiles: readonly IgnoreFile[]): boolean {
   const verdicts = ignoreFiles.map(({ folder, rules }) =>
-    rules.test(relative(folder, path).split(sep).join("/") + (isFolder ? "/" : "")),
+    rules.test(path.slice(folder.length).split(sep).filter(Boolean).join("/") + (isFolder ? "/" : "")),
   );
   return verdicts.findLast((verdict) => verdict.ignored || verdict.unignored)?.ignored ?? false;
 }
@@ -40,8 +40,9 @@ function isIgnored(path: string, isFolder: boolean, ignoreFiles: readonly Ignore
 export const isIgnoredByGit = (folder: string): boolean => isIgnored(folder, true, ignoreFilesAbove(folder));
 
 function walk(folder: string, above: readonly IgnoreFile[], depth: number): string[] {
-  const ignoreFiles = [...above, ...ignoreFileIn(folder)];
-  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+  const entries = readdirSync(folder, { withFileTypes: true });
+  const ignoreFiles = entries.some(({ name }) => name === ".gitignore") ? [...above, ...ignoreFileIn(folder)] : above;
+  return entries.flatMap((entry) => {
     const path = join(folder, entry.name);
     if (neverEntered.has(entry.name) || isIgnored(path, entry.isDirectory(), ignoreFiles)) return [];
     if (entry.isDirectory()) return depth > 0 ? walk(path, ignoreFiles, depth - 1) : [];
@@ -75,11 +76,19 @@ export interface Sources {
 export async function readSources(paths: readonly string[], cwd: string): Promise<Sources> {
   const all = new Map<string, ReturnType<typeof textOf>>();
   const problems: Finding[] = [];
+  // Many clusters have some files in common, and each such text is kept once.
+  const texts = new Map<string, string>();
+  const readOnce = (file: string): ReturnType<typeof textOf> => {
+    const read = statSync(file).size > largestFile ? tooLarge : textOf(readFileSync(file));
+    if (!("text" in read)) return read;
+    if (!texts.has(read.text)) texts.set(read.text, read.text);
+    return { ...read, text: texts.get(read.text) ?? read.text };
+  };
   for (const path of paths) {
     try {
       if (path === "-") all.set("<stdin>", textOf(await standardInput()));
       for (const file of path === "-" ? [] : filesAt(resolve(cwd, path))) {
-        all.set(displayPath(file, cwd), statSync(file).size > largestFile ? tooLarge : textOf(readFileSync(file)));
+        all.set(displayPath(file, cwd), readOnce(file));
       }
     } catch (error) {
       const refusal = unreadable(error, displayPath(resolve(cwd, (error as NodeJS.ErrnoException).path ?? path), cwd));

@@ -8,6 +8,8 @@ import type { RuleText } from "./rule-text.ts";
 export interface DocumentKind<Data = unknown> {
   /** What `lint` calls a file that holds one. */
   readonly name: string;
+  /** Set for a large kind whose rules ask about no other document. `lint` judges each at once, and does not keep it. */
+  readonly isJudgedAlone?: true;
   /** Never set. It ties the kind to its type. */
   readonly data?: Data;
 }

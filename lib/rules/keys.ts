@@ -121,13 +121,16 @@ class ListedKey implements KnownKey {
   }
 }
 
+/** The rules take one document at a time, which may have several layers. */
+const mostRemembered = 16;
+
 const isReadBy = ({ versions }: KnownKey, version: string | undefined): boolean =>
   version === undefined || versions === undefined || versions.includes(version);
 
 /** The keys that a program reads. These programs ignore any other key without a word, so Keelson has to check. */
 export class KeyList {
   readonly #options: KeyListOptions;
-  readonly #checked = new WeakMap<object, Map<string | undefined, CheckedKeys>>();
+  readonly #checked = new Map<object, Map<string | undefined, CheckedKeys>>();
   #parsed: KnownKey | undefined;
   #byLastStep: ReadonlyMap<string, readonly [string, KnownKey][]> | undefined;
 
@@ -151,6 +154,7 @@ export class KeyList {
 
   /** Sorts every key of a document into known and unknown. Several rules may ask, and the work is done once. */
   check(data: object, version?: string): CheckedKeys {
+    if (this.#checked.size > mostRemembered) this.#checked.clear();
     const byVersion = this.#checked.get(data) ?? new Map<string | undefined, CheckedKeys>();
     this.#checked.set(data, byVersion);
     const checked = byVersion.get(version) ?? this.#sort(data, version);

@@ -1,7 +1,8 @@
 import { posix } from "node:path";
 import { isMapping } from "../../../lib/formats/key-path.ts";
-import type { FoundFile, Recogniser } from "../../../lib/lint/found-file.ts";
+import type { FoundFile } from "../../../lib/lint/found-file.ts";
 import { groupBy } from "../../../lib/models/group-by.ts";
+import type { FoundDocument } from "../../../lib/rules/document.ts";
 import { authFileDocument } from "./auth-file/recognise.ts";
 import { chartConfig, replacesKubeProxy } from "./chart-config/kind.ts";
 import type { ChartConfig } from "./chart-config/kind.ts";
@@ -39,18 +40,25 @@ function agreed<Value>(values: readonly Value[]): Value | undefined {
   return new Set(values).size === 1 ? values[0] : undefined;
 }
 
-export const recognise: Recogniser = async (files) => {
-  const contents = (await Promise.all(files.map(contentsOf))).flat();
+const ciliumValuesIn = ({ kind, data }: FoundDocument): ChartConfig["values"][] =>
+  kind === chartConfig && (data as ChartConfig).chart === "rke2-cilium" ? [(data as ChartConfig).values] : [];
+
+export async function* recognise(files: readonly FoundFile[]): AsyncIterable<FoundDocument> {
+  const contents: Omit<Contents, "documents">[] = [];
+  const cilium: ChartConfig["values"][] = [];
+  // One file at a time, since a parsed script is many times the size of its text.
+  for (const file of files) {
+    for (const { documents, ...rest } of await contentsOf(file)) {
+      yield* documents;
+      cilium.push(...documents.flatMap(ciliumValuesIn));
+      contents.push(rest);
+    }
+  }
   const authFiles = contents.flatMap((each) => each.authFiles);
   const byFile = groupBy(authFiles, ({ tree }) => tree.file);
   const byName = groupBy(authFiles, ({ tree }) => posix.basename(tree.file.path));
   const domains = new Map<FoundYaml, Set<string>>(authFiles.map((each) => [each, new Set()]));
 
-  const documents = contents.flatMap((each) => each.documents);
-  const cilium = documents
-    .flatMap(({ kind, data }) => (kind === chartConfig ? [data as ChartConfig] : []))
-    .filter(({ chart }) => chart === "rke2-cilium")
-    .map(({ values }) => values);
   // They may be several clusters', so one that replaces kube-proxy is taken to be the one that applies.
   const ciliumValues = cilium.find(replacesKubeProxy) ?? cilium[0];
 
@@ -63,9 +71,6 @@ export const recognise: Recogniser = async (files) => {
     const hasAnonymousBlock = agreed(read.map(({ values }) => "anonymous" in values));
     return configDocument(config, merged, { hasAnonymousBlock, ciliumValues, ...peers.get(config) });
   });
-  return [
-    ...documents,
-    ...configs,
-    ...[...domains].map(([found, domain]) => authFileDocument(found, agreed([...domain]))),
-  ];
-};
+  yield* configs;
+  yield* [...domains].map(([found, domain]) => authFileDocument(found, agreed([...domain])));
+}

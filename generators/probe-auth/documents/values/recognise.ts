@@ -26,10 +26,10 @@ function hasOwnSchema({ file }: Tree, files: readonly FoundFile[]): boolean {
 export function recogniseValues(tree: Tree, files: readonly FoundFile[]): FoundDocument<AppValues>[] {
   const { data } = tree;
   if (!isMapping(data) || !ownKeys.every((key) => key in data)) return [];
-  const isUnchanged = hasOwnSchema(tree, files);
+  let isUnchanged: boolean | undefined;
   // A team may have given its chart more values.
   const weigh = (fault: Fault): Fault =>
-    isUnchanged || fault.rule.id !== valueRules.values.id
+    fault.rule.id !== valueRules.values.id || (isUnchanged ??= hasOwnSchema(tree, files))
       ? fault
       : {
           ...fault,

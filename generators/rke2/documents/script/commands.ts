@@ -27,6 +27,7 @@ function textOf(command: ShellCommand, file: Source): Source | undefined {
 }
 
 function writesOf({ words, redirects }: ShellCommand): Command["writes"] {
+  if (redirects.length === 0 && !runs(words, "tee", "cp")) return [];
   const [tee = [], cp = []] = [argumentsOf(words, "tee"), argumentsOf(words, "cp")];
   const appends = tee.some((word) => /^(-[a-z]*a|--append)/.test(word));
   const keepsExisting = cp.some((word) => /^(-[a-z]*[nu]|--no-clobber|--update)/.test(word));
@@ -67,7 +68,7 @@ const setsPipefail = ({ words }: ShellCommand): boolean | undefined =>
 
 function laterStages(commands: readonly ShellCommand[]): Map<ShellCommand, ShellCommand[]> {
   const later = new Map<ShellCommand, ShellCommand[]>();
-  for (const pipeline of new Set(commands.map((command) => command.pipeline))) {
+  for (const pipeline of new Set(commands.map((command) => command.pipeline).filter(({ length }) => length > 1))) {
     let next = 0;
     for (const command of pipeline) {
       while ((pipeline[next]?.stage ?? Infinity) <= command.stage) next++;
@@ -93,8 +94,8 @@ async function commandsIn(source: Source, depth: number, outer?: Command): Promi
       start: each.start,
       end: each.end,
       words: each.words,
-      assignments: [...each.assignments].map((pair) => pair.join("=")),
-      conditions: [...(outer?.conditions ?? []), ...each.conditions.map(({ words }) => words)],
+      assignments: each.assignments,
+      conditions: (outer?.conditions ?? []).concat(each.conditions.map(({ words }) => words)),
       isInBranch: each.isInBranch || outer?.isInBranch === true,
       functionName: each.functionName ?? outer?.functionName,
       pipedInto: (later.get(each) ?? []).map(({ words }) => words),
@@ -102,24 +103,31 @@ async function commandsIn(source: Source, depth: number, outer?: Command): Promi
       text: textOf(each, file) ?? (runs(each.words, "cat", "tee", "ssh", ...shells) ? outer?.text : undefined),
       writes: writesOf(each),
     };
-    read.set(each, [command, ...(depth < deepestShell ? await commandsStartedBy(command, each, file, depth) : [])]);
+    const inner = depth < deepestShell ? commandsStartedBy(command, each, file, depth) : undefined;
+    read.set(each, inner === undefined ? [command] : [command, ...(await inner)]);
   }
-  return [...read].flatMap(([each, own]) => {
-    const piped = (later.get(each) ?? []).flatMap((next) => read.get(next) ?? []).flatMap(({ writes }) => writes);
+  return commands.flatMap((each) => {
+    const own = read.get(each) ?? [];
+    const piped =
+      later
+        .get(each)
+        ?.flatMap((next) => read.get(next) ?? [])
+        .flatMap(({ writes }) => writes) ?? [];
     return piped.length === 0 ? own : own.map((command) => ({ ...command, writes: [...command.writes, ...piped] }));
   });
 }
 
-async function commandsStartedBy(
+/** Undefined unless it starts a shell. */
+function commandsStartedBy(
   command: Command,
   parsed: ShellCommand,
   file: Source,
   depth: number,
-): Promise<Command[]> {
+): Promise<Command[]> | undefined {
   const argument = shellArgument(command.words);
-  if (argument === undefined) return [];
+  if (argument === undefined) return undefined;
   if (argument !== "") return commandsIn(sourceOf(argument, parsed, file), depth + 1, command);
-  return command.text ? commandsIn(command.text, depth + 1, { ...command, text: undefined }) : [];
+  return command.text && commandsIn(command.text, depth + 1, { ...command, text: undefined });
 }
 
 /** Jinja's, Go's and Terraform's tags are not shell. One that gives a value reads as a variable, and the rest go. */

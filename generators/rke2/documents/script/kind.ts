@@ -31,23 +31,17 @@ export interface InstallScript {
   isAuthFile(path: string): boolean;
 }
 
-export const installScript: DocumentKind<InstallScript> = { name: "RKE2 script" };
-
-const knownNames = new WeakMap<Words, Words>();
-
-/** Each word without its folder. They are kept, since every rule asks about every command. */
-function namesIn(words: Words): Words {
-  let names = knownNames.get(words);
-  if (names === undefined) knownNames.set(words, (names = words.map((word) => word.slice(word.lastIndexOf("/") + 1))));
-  return names;
-}
+export const installScript: DocumentKind<InstallScript> = { name: "RKE2 script", isJudgedAlone: true };
 
 /** The words after one of these programs, which may stand behind `sudo` or a function of the script's own. */
 export function argumentsOf(words: Words, ...programs: string[]): Words | undefined {
   if (words[0] === "echo" || words[0] === "printf") return undefined;
-  const names = namesIn(words);
-  const index = names.findIndex((name) => programs.includes(name));
-  return index === -1 ? undefined : words.slice(index + 1);
+  for (let index = 0; index < words.length; index++) {
+    const word = words[index] ?? "";
+    if (programs.includes(word.includes("/") ? word.slice(word.lastIndexOf("/") + 1) : word))
+      return words.slice(index + 1);
+  }
+  return undefined;
 }
 
 export const runs = (words: Words, ...programs: string[]): boolean => argumentsOf(words, ...programs) !== undefined;

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Range } from "../../../../lib/formats/source.ts";
+import type { Range, Source } from "../../../../lib/formats/source.ts";
 import type { FoundFile } from "../../../../lib/lint/found-file.ts";
 import type { FoundDocument } from "../../../../lib/rules/document.ts";
 import type { Role } from "../../model/index.ts";
@@ -63,6 +63,11 @@ function configsBy(command: Command): FoundYaml[] {
   return functionName !== undefined && text?.text.startsWith("server: ") ? embeddedYaml(text) : [];
 }
 
+/** It holds on to nothing else of the script. */
+function modeDocument(mode: string, { start, end }: Range, file: Source): FoundDocument<string> {
+  return { kind: authFileMode, data: mode, file, range: () => ({ start, end }) };
+}
+
 export async function scriptContents({ source: file }: FoundFile): Promise<Contents> {
   const commands = await readCommands(file);
   const role = roleByCommands(commands);
@@ -86,7 +91,7 @@ export async function scriptContents({ source: file }: FoundFile): Promise<Conte
       script,
       ...registriesAmong(yamlWith(/mirrors:|configs:/)),
       ...chartConfigsAmong(yamlWith(/HelmChartConfig/)),
-      ...modes.map(({ mode, range }) => ({ kind: authFileMode, data: mode, file, range: () => range })),
+      ...modes.map(({ mode, range }) => modeDocument(mode, range, file)),
     ],
     configs: once(commands.flatMap(configsBy)).map((found) => ({ ...found, role })),
     authFiles: yamlWith(/AuthenticationConfiguration/).filter(isAuthFileData),
