@@ -9,10 +9,12 @@ const shortRunFlags = [
   "--liftoff-only",
   // Each regular expression is compiled once, and not first for an interpreter.
   "--no-regexp-tier-up",
-  // The space for new objects grows in one step, and not through a dozen collections.
-  "--semi-space-growth-factor=8",
+  // Garbage is collected in few steps, on one thread, and in full only once the heap has reached its limit.
+  "--semi-space-growth-factor=4",
+  "--no-parallel-scavenge",
+  "--incremental-marking-hard-trigger=100",
   // Left alone, V8 would give a large platform three times the heap that it uses.
-  "--heap-growing-percent=30",
+  "--heap-growing-percent=10",
 ];
 
 const setV8Flags = (flags: string): void => process.getBuiltinModule("node:v8").setFlagsFromString(flags);
@@ -22,7 +24,7 @@ function load(dist: string, work: "generate" | "lint"): Engine {
   // Only now, since V8 refuses bytecode that was made under other flags.
   setV8Flags(shortRunFlags.join(" "));
   const engine = started<Engine>(bundle, dist);
-  // Loading has made it grow. More would cost 25 MB, and save no time.
+  // Loading has grown V8's space for new objects enough. More would cost 25 MB, and save no time.
   setV8Flags("--semi-space-growth-factor=1");
   return engine;
 }

@@ -80,13 +80,40 @@ export function imbalanceIn(source: Source): Unparsable | undefined {
   return new Unparsable(source.range(unclosed), "A bracket or quote that opens here is never closed.");
 }
 
-export function syntaxErrorIn(root: SyntaxNode, source: Source): Unparsable {
+function syntaxErrorIn(root: SyntaxNode, source: Source): Unparsable {
   const { isMissing, type, startIndex, text } = firstError(root);
   const [excerpt] = text.trim().slice(0, 40).split("\n");
   // Only punctuation is shown, since a value may be a secret.
   const found = /^[^\w"]+$/.test(excerpt ?? "") ? `HCL does not allow "${excerpt}" here.` : "This is not valid HCL.";
   const message = isMissing ? `HCL expects ${type.replaceAll("_", " ")} here.` : found;
   return imbalanceIn(source) ?? new Unparsable(source.range(startIndex), message);
+}
+
+/** The parser takes 30 bytes for each character, and never gives memory back. */
+const pieceLength = 32_768;
+const noPosition = { row: 0, column: 0 };
+
+/**
+ * The file's syntax tree, which lasts until the next is asked for. With `plain`, the file's text `withoutPlainText`,
+ * a long file comes as several trees, each of whole blocks.
+ */
+export function* syntaxOf(parser: Parser, source: Source, plain?: string): Iterable<SyntaxNode> {
+  const text = `${plain ?? source.text}${source.text.endsWith("\n") ? "" : "\n"}`;
+  // A file that is one object cannot be cut.
+  const isCut = plain !== undefined && !/^\{/m.test(plain);
+  for (let startIndex = 0, endIndex = 0; startIndex < text.length; startIndex = endIndex) {
+    const blockEnd = isCut ? text.indexOf("\n}\n", startIndex + pieceLength) : -1;
+    endIndex = blockEnd === -1 ? text.length : blockEnd + 3;
+    const includedRanges = [{ startIndex, endIndex, startPosition: noPosition, endPosition: noPosition }];
+    const syntax = parser.parse(text, null, { includedRanges });
+    if (syntax === null) throw new Error("The HCL parser has no grammar");
+    try {
+      if (syntax.rootNode.hasError) throw syntaxErrorIn(syntax.rootNode, source);
+      yield syntax.rootNode;
+    } finally {
+      syntax.delete();
+    }
+  }
 }
 
 const stringOrHeredoc = /"(?:[^"\\\n]|\\.)*"|<<-?([\w-]+)\n[^]*?\n[ \t]*\1(?=\n|$)/.source;

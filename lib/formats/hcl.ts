@@ -1,6 +1,6 @@
 import type { Node as SyntaxNode, Parser } from "web-tree-sitter";
 import { blockBody, labelsOf } from "./hcl-block.ts";
-import { asHcl2, hclParser, syntaxErrorIn, withoutPlainText } from "./hcl-syntax.ts";
+import { asHcl2, hclParser, syntaxOf, withoutPlainText } from "./hcl-syntax.ts";
 import type { Mapping } from "./key-path.ts";
 import type { Range, Source } from "./source.ts";
 import { deepestNesting, itemOf, scalar, tooDeep, TreeBuilder, Unparsable } from "./tree.ts";
@@ -48,11 +48,15 @@ class HclBuilder extends TreeBuilder {
     super(source);
   }
 
-  root(file: SyntaxNode): Node {
-    const [top] = this.#partsOf(file);
-    if (top?.type === "object") return this.#object(top, 0);
+  /** `pieces` are the parsed stretches of the file, in order. */
+  root(pieces: Iterable<SyntaxNode>): Node {
     const data: Mapping = {};
-    const members = this.#body(top, data, 0);
+    let members: Member[] = [];
+    for (const piece of pieces) {
+      const [top] = this.#partsOf(piece);
+      if (top?.type === "object") return this.#object(top, 0);
+      members = members.concat(this.#body(top, data, 0));
+    }
     const declared = new Set<string>();
     for (const member of members.filter(({ key = "", labels }) => declarations.has(key) && labels?.length)) {
       const name = [member.key, ...(member.labels ?? [])].join(" ");
@@ -189,18 +193,9 @@ class HclBuilder extends TreeBuilder {
   }
 }
 
-function parseWith(parser: Parser, source: Source, reading: HclReading, text = source.text): Parsed {
+function parseWith(parser: Parser, source: Source, reading: HclReading, plain?: string): Parsed {
   const builder = new HclBuilder(source, reading);
-  const syntax = parser.parse(text.endsWith("\n") ? text : `${text}\n`);
-  if (syntax === null) throw new Error("The HCL parser has no grammar");
-  try {
-    return builder.finish(() => {
-      if (syntax.rootNode.hasError) throw syntaxErrorIn(syntax.rootNode, source);
-      return [builder.root(syntax.rootNode)];
-    });
-  } finally {
-    syntax.delete();
-  }
+  return builder.finish(() => [builder.root(syntaxOf(parser, source, plain))]);
 }
 
 /** Blocks become lists, which `Block` reads. An expression that is not a literal becomes the text "${…}". */

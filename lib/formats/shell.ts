@@ -45,6 +45,7 @@ const mostConditions = 64;
 /** Counted in nodes of the syntax tree, of which one level of a script takes several. */
 const deepestNode = 256;
 const declarers = new Set(["readonly", "export", "local", "declare"]);
+const plainlyQuoted = /^(?:"[^"\\]*"|'[^']*')$/;
 const variable = /\$\{(\w+)\}|\$(\w+)/g;
 
 function guarded(around: Surroundings, conditions: readonly ShellCommand[]): Surroundings {
@@ -114,8 +115,11 @@ class ScriptReader {
   #textOf(word: Bash.Word | Bash.ArrayValue | Bash.Assignment): string {
     if (word.type === "Assignment") return `${word.name}=${this.#textOf(word.value)}`;
     if (word.type === "ArrayValue") return `(${word.elements.map((each) => this.#textOf(each)).join(" ")})`;
-    if (!/["'\\$]/.test(word.text)) return word.text;
-    return word.text.startsWith("'") ? word.value : this.#expand(word.value);
+    const { text } = word;
+    if (!/["'\\$]/.test(text)) return text;
+    // The parser reads a word once more to give its value, and most need only lose their quotes.
+    const value = plainlyQuoted.test(text) ? text.slice(1, -1) : word.value;
+    return text.startsWith("'") ? value : this.#expand(value);
   }
 
   #note({ name, value: written }: Bash.Assignment): void {
@@ -150,7 +154,7 @@ class ScriptReader {
     this.#add(node, parts, around);
     const lasting = node.name === undefined ? prefix : declarers.has(node.name.value) ? node.args : [];
     for (const each of lasting) if (each.type === "Assignment") this.#note(each);
-    if (hereDocument === undefined && !/[(`]|\$\{[\s|]/.test(this.source.text.slice(node.pos, node.end))) return;
+    if (hereDocument === undefined && !/[$<>]\(|`|\$\{[\s|]/.test(this.source.text.slice(node.pos, node.end))) return;
     // What a substitution prints goes to its command, and not to the pipeline or the file.
     const inside = { ...around, redirects: [], pipeline: undefined, stage: 0 };
     this.forEachChild(node, (child) => this.#visit(child, inside));

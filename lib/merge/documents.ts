@@ -75,16 +75,27 @@ async function mergeParsed(texts: Versions, parsed: Versions<Parsed>, reading: R
   );
 }
 
+interface Attempt {
+  readonly merged: string;
+  readonly isSound: Versions<boolean>;
+}
+
+/** A function of its own, so that the three trees are let go before the result is parsed. */
+async function parseAndMerge(texts: Versions, reading: Reading, pass: Pass): Promise<Attempt> {
+  const parsed = await allVersions(mapVersions(texts, (text) => parse(text, reading)));
+  const merged = await mergeParsed(texts, parsed, reading, pass);
+  return { merged, isSound: mapVersions(parsed, ({ problems }) => problems.length === 0) };
+}
+
 /** Merges by key where all three parse, and else by line. A result that parses worse than it should is a conflict. */
 export async function mergeData(texts: Versions, reading: Reading, pass: Pass): Promise<string> {
   const settled = obvious(texts);
   if (settled !== undefined) return settled;
-  const parsed = await allVersions(mapVersions(texts, (text) => parse(text, reading)));
-  const merged = await mergeParsed(texts, parsed, reading, pass);
+  const { merged, isSound } = await parseAndMerge(texts, reading, pass);
   // A chart's template never parses, and a template's `if` and `else` may both set a key.
-  const excused = [parsed.generated, ...(reading.isEmbedded ? [parsed.yours] : [])];
-  if (excused.every(({ problems }) => problems.length === 0) && (await parse(merged, reading)).problems.length > 0)
-    return pass.hasConflicts && parsed.yours.problems.length > 0 ? merged : pass.conflict(texts.yours, merged);
+  const mustParse = isSound.generated && (isSound.yours || !reading.isEmbedded);
+  if (mustParse && (await parse(merged, reading)).problems.length > 0)
+    return pass.hasConflicts && !isSound.yours ? merged : pass.conflict(texts.yours, merged);
   return reading.format === "hcl" && tidyHcl(texts.yours) === texts.yours ? tidyHcl(merged) : merged;
 }
 

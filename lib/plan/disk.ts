@@ -13,7 +13,16 @@ export type OnDisk =
   /** `at` is the path or one of its parents. */
   | { readonly kind: "link" | "obstacle"; readonly at: string };
 
-type Listing = ReadonlyMap<string, Dirent>;
+type Entry = "file" | "folder" | "link" | "obstacle";
+type Listing = ReadonlyMap<string, Entry>;
+
+function entryOf(found: Dirent | Stats): Entry {
+  if (found.isFile()) return "file";
+  if (found.isDirectory()) return "folder";
+  return found.isSymbolicLink() ? "link" : "obstacle";
+}
+
+const blocking = (entry: Entry, at: string): OnDisk => ({ kind: entry === "link" ? "link" : "obstacle", at });
 
 const hasDotStep = (path: string): boolean => /^\.\.?(\/|$)/.test(path);
 
@@ -40,8 +49,8 @@ export class Disk {
   /** Text that equals `expected` is given as that very string, so that a large project is in memory only once. */
   read(path: string, expected?: string): OnDisk {
     const found = this.#find(path);
-    if ("kind" in found) return found;
-    if (!found.isFile()) return { kind: found.isSymbolicLink() ? "link" : "obstacle", at: path };
+    if (typeof found === "object") return found;
+    if (found !== "file") return blocking(found, path);
     // Most files are just as expected, and Node reads text much faster than bytes.
     if (expected !== undefined && this.#reading(path, (file) => readFileSync(file, "utf8")) === expected)
       return { kind: "text", text: expected, usesCrlf: false };
@@ -69,10 +78,8 @@ export class Disk {
   filesUnder(folder: string): string[] {
     const listing = this.#list(folder);
     if ("kind" in listing) return [];
-    return [...listing.values()].flatMap((entry) =>
-      entry.isDirectory()
-        ? this.filesUnder(`${folder}/${entry.name}`).map((path) => `${entry.name}/${path}`)
-        : [entry.name],
+    return [...listing.keys()].flatMap((name) =>
+      listing.get(name) === "folder" ? this.filesUnder(`${folder}/${name}`).map((path) => `${name}/${path}`) : name,
     );
   }
 
@@ -84,20 +91,20 @@ export class Disk {
     }
   }
 
-  #find(path: string): Pick<Dirent, "isFile" | "isDirectory" | "isSymbolicLink"> | OnDisk {
+  #find(path: string): Entry | OnDisk {
     const listing = this.#list(posix.dirname(path));
     if ("kind" in listing) return listing;
+    const listed = listing.get(posix.basename(path));
+    if (listed !== undefined) return listed;
     // On macOS and Windows, readme.md answers to README.md, and only the file system can say so.
-    return (
-      listing.get(posix.basename(path)) ??
-      this.#reading(path, (file) => lstatSync(file, { throwIfNoEntry: false })) ?? { kind: "absent" }
-    );
+    const stats = this.#reading(path, (file) => lstatSync(file, { throwIfNoEntry: false }));
+    return stats === undefined ? { kind: "absent" } : entryOf(stats);
   }
 
   /** The user chose the output folder itself, so that one may be a link, as may those above it. */
-  #findTop(folder: string): Stats | OnDisk {
+  #findTop(folder: string): Entry | OnDisk {
     try {
-      return statSync(join(this.folder, folder));
+      return entryOf(statSync(join(this.folder, folder)));
     } catch (error) {
       if (systemCodeOf(error) === "ENOENT") return { kind: "absent" };
       if (systemCodeOf(error) === "ENOTDIR") return { kind: "obstacle", at: "." };
@@ -109,13 +116,13 @@ export class Disk {
     let listing = this.#listings.get(folder);
     if (listing === undefined) {
       const found = /^(\.\.\/)*\.\.?$/.test(folder) ? this.#findTop(folder) : this.#find(folder);
-      if ("kind" in found) listing = found;
-      else if (!found.isDirectory()) listing = { kind: found.isSymbolicLink() ? "link" : "obstacle", at: folder };
+      if (typeof found === "object") listing = found;
+      else if (found !== "folder") listing = blocking(found, folder);
       else
         listing = new Map(
           this.#reading(folder, (path) => readdirSync(path, { withFileTypes: true })).map((entry) => [
             entry.name,
-            entry,
+            entryOf(entry),
           ]),
         );
       this.#listings.set(folder, listing);

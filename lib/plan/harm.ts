@@ -8,23 +8,25 @@ import { rulesOf } from "../rules/catalogue.ts";
 import { reportChanges } from "../rules/runner.ts";
 import { finding } from "../rules/finding.ts";
 import type { Finding } from "../rules/finding.ts";
-import { yamlData } from "../formats/yaml.ts";
 import { layerOf, parseSource } from "../topology/layer.ts";
 import { topologySchema } from "../topology/schema.ts";
 import { checkTopology } from "../topology/topology.ts";
 import { movedVersions } from "./moved-versions.ts";
 import { statePaths } from "./state.ts";
 
-function earlierModels(text: string, generators: readonly Generator[]): ReadonlyMap<Generator, unknown> {
+interface Earlier {
+  readonly data: unknown;
+  readonly models: ReadonlyMap<Generator, unknown>;
+}
+
+function readEarlier(text: string, generators: readonly Generator[]): Earlier {
   try {
-    const schema = topologySchema(generators);
-    return buildModels(
-      checkTopology([layerOf(parseSource(text, statePaths.topology), schema)], schema, generators),
-      generators,
-    ).active;
+    const [source, schema] = [parseSource(text, statePaths.topology), topologySchema(generators)];
+    const { active } = buildModels(checkTopology([layerOf(source, schema)], schema, generators), generators);
+    return { data: source.data, models: active };
   } catch (error) {
     // A damaged record costs the warnings and nothing else.
-    if (error instanceof Refusal) return new Map();
+    if (error instanceof Refusal) return { data: undefined, models: new Map() };
     throw error;
   }
 }
@@ -38,9 +40,10 @@ export function harmfulChanges(
   const findings: Finding[] = [];
   const report: Report = (rule, path, message, detail) =>
     void findings.push(finding(rule, topology.place(path), message, { ...detail, severity: "warning" }));
-  for (const [generator, before] of earlierModels(earlierText, generators)) {
+  const earlier = readEarlier(earlierText, generators);
+  for (const [generator, before] of earlier.models) {
     const after = modelled.active.get(generator);
     if (after !== undefined) reportChanges(rulesOf(generators), modelKey(generator), before, after, report);
   }
-  return [...findings, ...movedVersions(yamlData(earlierText)[0], topology)];
+  return [...findings, ...movedVersions(earlier.data, topology)];
 }

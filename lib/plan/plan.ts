@@ -16,7 +16,7 @@ import { ownedAbove, stepsAbove } from "./above.ts";
 import { Disk } from "./disk.ts";
 import type { OnDisk } from "./disk.ts";
 import { decide, notText } from "./file-plan.ts";
-import type { PlannedFile } from "./file-plan.ts";
+import type { FileVersions, PlannedFile } from "./file-plan.ts";
 import { leftBehind } from "./findings.ts";
 import { harmfulChanges } from "./harm.ts";
 import { resembles, successorOf, withMovedBases } from "./moves.ts";
@@ -45,6 +45,8 @@ export interface PlanOptions {
   readonly restore?: readonly string[];
   /** The topology that changes in an output folder are judged against. By default, the one recorded there. */
   readonly earlierTopology?: ((folder: string) => string | undefined) | undefined;
+  /** Plans of the same outputs, made a moment ago. Merges and warnings are taken from them where the texts are the same. */
+  readonly drafts?: readonly Plan[] | undefined;
 }
 
 export interface Plan {
@@ -52,7 +54,9 @@ export interface Plan {
   readonly files: readonly PlannedFile[];
   readonly steps: readonly WriteStep[];
   readonly warnings: readonly Finding[];
-  /** The topology that `warnings` compare with. */
+  /** Those of the warnings that are about harm to what is running. */
+  readonly harms: readonly Finding[];
+  /** The topology that `harms` compare with. */
   readonly earlierTopology: string | undefined;
 }
 
@@ -102,9 +106,12 @@ function contentOf(entry: OnDisk): string | undefined {
 
 function foundFile(path: string, render: string | undefined, isOwned: boolean, disk: Disk): FoundFile {
   const entry = disk.read(path, render);
-  const base = isOwned ? usableBase(disk, path, render) : undefined;
+  const text = contentOf(entry);
+  const stored = isOwned ? usableBase(disk, path, render) : undefined;
+  // One string in memory, and not two that are equal.
+  const base = stored === text ? text : stored;
   const theirs = isLineList(path) ? textAt(disk, theirLinesPath(path)) : undefined;
-  return { path, entry, render, base, recorded: base, disk: contentOf(entry), theirs };
+  return { path, entry, render, base, recorded: base, disk: text, theirs };
 }
 
 function withSuccessors(files: readonly PlannedFile[], disk: Disk): PlannedFile[] {
@@ -116,7 +123,17 @@ function withSuccessors(files: readonly PlannedFile[], disk: Disk): PlannedFile[
   });
 }
 
-async function planFiles(output: Output, disk: Disk, options: PlanOptions): Promise<Pick<Plan, "files" | "steps">> {
+const isSameMerge = (drafted: PlannedFile, { base, disk, rename }: FileVersions): boolean =>
+  drafted.base === base && drafted.disk === disk && drafted.rename === undefined && rename === undefined;
+
+async function planFiles(
+  output: Output,
+  disk: Disk,
+  options: PlanOptions,
+  draft: Plan | undefined,
+): Promise<Pick<Plan, "files" | "steps">> {
+  const merges = draft?.files.filter(({ status }) => status === "merged" || status === "conflicted");
+  const drafted = new Map(merges?.map((file) => [file.path, file]));
   const owned = new Set([...ownedPaths(disk), ...ownedAbove(disk, output.below)]);
   const rendered = new Map(output.files.map((file) => [placeOf(file, disk, owned), file]));
   const paths = [...new Set([...rendered.keys(), ...owned])].toSorted();
@@ -136,12 +153,12 @@ async function planFiles(output: Output, disk: Disk, options: PlanOptions): Prom
     const file = rendered.get(path);
     const overwrite = force || restore.some((chosen) => isInside(chosen, join(output.folder, path)));
     const shared = file === undefined ? isLineList(path) && !path.includes("/") : file.shared === true;
-    const decision = withExactForm(
-      await decide(versions, { overwrite, adopt, shared, theirs, naming }),
-      found,
-      file,
-      disk,
-    );
+    const known = shared ? undefined : drafted.get(path);
+    const decided =
+      known && isSameMerge(known, versions)
+        ? known
+        : await decide(versions, { overwrite, adopt, shared, theirs, naming });
+    const decision = withExactForm(decided, found, file, disk);
     const shown = { shown: disk.shown(path), shownBase: disk.shown(basePath(path)), protectedBy: file?.protectedBy };
     // Spreading would give each file a shape of its own in V8, at a kilobyte each.
     const planned: PlannedFile = Object.assign(shown, versions, decision);
@@ -167,7 +184,8 @@ export async function planOutput(output: Output, options: PlanOptions): Promise<
   const { cwd, toolkit, earlierTopology: earlierIn = (folder) => recordedTopology(new Disk(folder, cwd)) } = options;
   const disk = new Disk(output.folder, cwd);
   refuseNewerFormat(disk);
-  const { files, steps } = await planFiles(output, disk, options);
+  const draft = options.drafts?.find((plan) => plan.output === output);
+  const { files, steps } = await planFiles(output, disk, options, draft);
 
   const { environment } = output;
   const header = "The topology as last generated, with presets and defaults applied.";
@@ -175,14 +193,14 @@ export async function planOutput(output: Output, options: PlanOptions): Promise<
   // A project's first environment takes over from what was generated at its root.
   const earlier = environment && (earlierIn(output.folder) ?? (output.name === undefined ? undefined : earlierIn(cwd)));
   const isChanged = environment && earlier !== undefined && earlier !== topology;
+  const drafted = draft?.earlierTopology === earlier ? draft?.harms : undefined;
+  const harms = drafted ?? (isChanged ? harmfulChanges(earlier, environment, toolkit.generators) : []);
   return {
     output,
     files,
     steps: [...steps, ...stateSteps(disk, topology, steps.length > 0, () => editorSchemaFor(output, toolkit))],
-    warnings: [
-      ...(isChanged ? harmfulChanges(earlier, environment, toolkit.generators) : []),
-      ...leftBehind(files, disk),
-    ],
+    warnings: [...harms, ...leftBehind(files, disk)],
+    harms,
     earlierTopology: earlier,
   };
 }

@@ -78,11 +78,6 @@ function nearestExisting(path: string): string {
   return existsSync(path) ? path : nearestExisting(dirname(path));
 }
 
-async function plansIfIdle(outputs: readonly Output[], options: PlanOptions): Promise<Plan[] | undefined> {
-  const plans = await planAll(outputs, options);
-  return plans.every((plan) => plan.steps.length === 0) ? plans : undefined;
-}
-
 /** The only step that changes the disk. A run that is refused, or has nothing to do, does not even take the lock. */
 export async function writeOutputs(
   outputs: readonly Output[],
@@ -91,8 +86,8 @@ export async function writeOutputs(
 ): Promise<Plan[]> {
   const disks = outputs.map((output) => new Disk(output.folder, options.cwd));
   disks.forEach(refuseNewerFormat);
-  const idle = disks.some(isBusy) ? undefined : await plansIfIdle(outputs, options);
-  if (idle !== undefined && projectFiles.size === 0) return idle;
+  const drafts = disks.some(isBusy) ? undefined : await planAll(outputs, options);
+  if (drafts?.every((plan) => plan.steps.length === 0) && projectFiles.size === 0) return drafts;
   const existing = outputs.map(({ folder }) => ({
     state: join(folder, statePaths.folder),
     upTo: nearestExisting(join(folder, statePaths.folder)),
@@ -104,7 +99,7 @@ export async function writeOutputs(
     const recorded = new Map(folders.map((folder) => [folder, recordedTopology(new Disk(folder, options.cwd))]));
     for (const { folder } of outputs) recover(folder);
     // Planned under the lock, since another run may have written in the meantime.
-    const plans = await planAll(outputs, { ...options, earlierTopology: (folder) => recorded.get(folder) });
+    const plans = await planAll(outputs, { ...options, drafts, earlierTopology: (folder) => recorded.get(folder) });
     writePlans(plans, projectFiles);
     return plans;
   } catch (error) {

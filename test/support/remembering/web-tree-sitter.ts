@@ -9,7 +9,9 @@ export class Parser extends Real {
     (tree) => tree.delete(),
   );
 
-  parse(text) {
+  parse(text, oldTree, { includedRanges }) {
+    if (includedRanges[0].endIndex - includedRanges[0].startIndex < text.length)
+      return super.parse(text, oldTree, { includedRanges });
     return this.#parsed(text).copy();
   }
 }

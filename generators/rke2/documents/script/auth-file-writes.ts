@@ -20,6 +20,9 @@ export const testsAuthFile = (words: Words, operator: RegExp, { isAuthFile }: In
 
 export function authFileWrites(script: InstallScript): AuthFileWrite[] {
   const { commands, isAuthFile, authFileModes } = script;
+  const replacesFile = ({ writes }: Command): boolean =>
+    writes.some(({ path, appends }) => !appends && isAuthFile(path));
+  if (!commands.some(replacesFile)) return [];
   const hasOtherWriter = authFileModes.some((mode) => grantsWrite(mode, "group") || grantsWrite(mode, "others"));
   const testsExistence = (words: Words): boolean => testsAuthFile(words, /^-[ef]$/, script);
   const looksAtFile = (words: Words): boolean =>
@@ -34,7 +37,7 @@ export function authFileWrites(script: InstallScript): AuthFileWrite[] {
   };
   const [isGuarded, isGuardedByExistence] = [isGuardedBy(looksAtFile), isGuardedBy(testsExistence)];
   return commands.flatMap((command, index) => {
-    if (!command.writes.some(({ path, appends }) => !appends && isAuthFile(path))) return [];
+    if (!replacesFile(command)) return [];
     // In a pipeline, the write counts at the command that gives the text.
     const previous = commands[index - 1];
     if (command.text === undefined && previous?.pipedInto.includes(command.words)) return [];

@@ -10,7 +10,7 @@ import { embeddedYaml, isAuthFileData } from "../embedded.ts";
 import type { Contents, FoundYaml } from "../embedded.ts";
 import { registriesAmong } from "../registries/recognise.ts";
 import { readCommands } from "./commands.ts";
-import { argumentsOf, installScript, isOption } from "./kind.ts";
+import { argumentsOf, installScript, isOption, runs } from "./kind.ts";
 import type { Command, InstallScript } from "./kind.ts";
 
 export function isInstallScript({ source: { path, text }, format }: FoundFile): boolean {
@@ -23,7 +23,9 @@ export function isInstallScript({ source: { path, text }, format }: FoundFile): 
 
 /** Only an agent has keys that it does not take, so only that role needs to be recognised. */
 export function roleByCommands(commands: readonly Command[]): Role | undefined {
+  const namesRke2 = (word: string): boolean => /^(INSTALL_RKE2_TYPE=|rke2-)/.test(word);
   const roles = commands.flatMap(({ words, assignments }) => {
+    if (!words.some(namesRke2) && !assignments.some(namesRke2)) return [];
     const startsUnit = words.some((word) => /^(enable|start|restart)$/.test(word));
     const naming = startsUnit
       ? /^(?:INSTALL_RKE2_TYPE=|rke2-)(agent|server|\$)/
@@ -34,6 +36,7 @@ export function roleByCommands(commands: readonly Command[]): Role | undefined {
 }
 
 function modeByCommand({ words }: Command, isAuthFile: InstallScript["isAuthFile"]): string | undefined {
+  if (!runs(words, "chmod", "install")) return undefined;
   const chmod = argumentsOf(words, "chmod");
   const isRecursive = chmod?.includes("-R") && chmod.some((word) => /^\/etc\/rancher\/?$/.test(word));
   if (!isRecursive && !words.some(isAuthFile)) return undefined;
@@ -53,13 +56,18 @@ function modesBy(command: Command, isAuthFile: InstallScript["isAuthFile"]): { m
   );
 }
 
+/** After any comments and lines that a variable fills. Help texts and remote scripts are then not parsed as YAML. */
+const startsWithKey = /^(?:[ \t]*(?:(?:#|\$|%\{|---).*)?\n)*[ \t]*(?:\{|(?!Usage)["']?[\w+-]+["']? *:\s)/;
+
 function configsBy(command: Command): FoundYaml[] {
   const { words, text, writes, pipedInto, functionName } = command;
   if (writes.some(({ path }) => isConfigPath(path))) return embeddedYaml(text);
   if (writes.length > 0 || pipedInto.length > 0) return [];
   // Text with no destination is a function's output, which only its keys can identify, or else a message.
   if (words[0] !== "echo" && words[0] !== "printf")
-    return embeddedYaml(text).filter(({ values }) => looksLikeConfig(values));
+    return text && startsWithKey.test(text.text)
+      ? embeddedYaml(text).filter(({ values }) => looksLikeConfig(values))
+      : [];
   return functionName !== undefined && text?.text.startsWith("server: ") ? embeddedYaml(text) : [];
 }
 
