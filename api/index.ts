@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { posix } from "node:path";
-import { toolkit } from "../generators/toolkit.ts";
+import { lazyToolkit } from "../generators/toolkit.ts";
 import { check as checkProject } from "../lib/commands/check.ts";
 import { generate as generateProject } from "../lib/commands/generate.ts";
 import { lint as lintPaths } from "../lib/commands/lint.ts";
@@ -57,7 +57,7 @@ export const render: typeof Api.render = (options = {}) =>
     const { cwd, topology, ...flags } = parsed(renderOptions, options);
     // A topology that is named stands alone, and needs no place in the project that may be here.
     const location = topology === undefined ? {} : { ...locationOf(topology), out: "." };
-    const { outputs, warnings } = await locateAndRender(toolkit, cwd, { ...flags, ...location, isDetached: true });
+    const { outputs, warnings } = await locateAndRender(lazyToolkit, cwd, { ...flags, ...location, isDetached: true });
     return { ...resultOf(warnings), files: filesOf(outputs, cwd) };
   });
 
@@ -65,22 +65,23 @@ export const generate: typeof Api.generate = (options = {}) =>
   settled<Pick<Api.ProjectResult, "files">>({ files: [] }, async () => {
     const { cwd, topology, ...rest } = parsed(generateOptions, options);
     const flags = { ...rest, ...locationOf(topology) };
-    const { exitCode, findings, plans } = await inTurn(() => generateProject(toolkit, cwd, flags));
+    const { exitCode, findings, plans } = await inTurn(() => generateProject(lazyToolkit, cwd, flags));
     return { exitCode, findings, ...filesJson(plans, (file) => file.status) };
   });
 
 export const check: typeof Api.check = (options = {}) =>
   settled<Pick<Api.ProjectResult, "files">>({ files: [] }, async () => {
     const { cwd, topology, ...flags } = parsed(checkOptions, options);
-    const { exitCode, findings, plans } = await checkProject(toolkit, cwd, { ...flags, ...locationOf(topology) });
+    const { exitCode, findings, plans } = await checkProject(lazyToolkit, cwd, { ...flags, ...locationOf(topology) });
     return { exitCode, findings, ...filesJson(plans, driftOf) };
   });
 
 export const lint: typeof Api.lint = (options) =>
   settled<Omit<Api.LintResult, keyof Api.Result>>({ checked: [], passedOver: [], fixed: [] }, async () => {
     const { cwd, consulChart, ...request } = parsed(lintOptions, options);
+    const generators = await lazyToolkit.generatorsFor();
     const run = (): ReturnType<typeof lintPaths> =>
-      lintPaths(toolkit.generators, cwd, { ...request, options: { consulChart } });
+      lintPaths(generators, cwd, { ...request, options: { consulChart } });
     const { exitCode, findings, checked, passedOver, fixes } = await (request.fix ? inTurn(run) : run());
     return { exitCode, findings, checked, passedOver, fixed: fixes?.fixed ?? [] };
   });

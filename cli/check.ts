@@ -20,8 +20,8 @@ export function addCheck(program: Command): void {
       }),
     )
     .action(async (flags: CheckFlags & OutputFlags) => {
-      const { toolkit, check, checkReport, withProgress } = loadEngine();
-      const checked = await withProgress((onProgress) => check(toolkit, process.cwd(), { ...flags, onProgress }));
+      const { lazyToolkit, check, checkReport, withProgress } = loadEngine();
+      const checked = await withProgress((onProgress) => check(lazyToolkit, process.cwd(), { ...flags, onProgress }));
       report(await checkReport(checked), flags);
     });
 }

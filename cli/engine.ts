@@ -1,5 +1,5 @@
 // What the commands need. It is bundled apart from them, so that --help costs little more than starting Node.
-export { toolkit } from "../generators/toolkit.ts";
+export { lazyToolkit, wholeToolkit } from "../generators/toolkit.ts";
 export { check } from "../lib/commands/check.ts";
 export { generate } from "../lib/commands/generate.ts";
 export { failure } from "../lib/commands/result.ts";

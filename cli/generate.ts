@@ -20,8 +20,10 @@ export function addGenerate(program: Command): void {
       }),
     )
     .action(async (flags: GenerateFlags & OutputFlags) => {
-      const { toolkit, generate, generateReport, withProgress } = loadEngine();
-      const generated = await withProgress((onProgress) => generate(toolkit, process.cwd(), { ...flags, onProgress }));
+      const { lazyToolkit, generate, generateReport, withProgress } = loadEngine();
+      const generated = await withProgress((onProgress) =>
+        generate(lazyToolkit, process.cwd(), { ...flags, onProgress }),
+      );
       report(await generateReport(generated), flags);
     });
 }

@@ -34,10 +34,11 @@ export function addLint(program: Command): void {
       }),
     )
     .action(async (paths: string[], flags: LintFlags) => {
-      const { toolkit, lintCommand } = loadEngine("lint");
+      const { wholeToolkit, lintCommand } = loadEngine("lint");
+      const { generators } = await wholeToolkit();
       const { lint, lintReport, sarifReport } = await lintCommand();
       const options = { consulChart: flags.consulChart };
-      const linted = await lint(toolkit.generators, process.cwd(), {
+      const linted = await lint(generators, process.cwd(), {
         paths,
         options,
         fix: flags.fix,
@@ -45,8 +46,8 @@ export function addLint(program: Command): void {
       });
       report(
         flags.sarif
-          ? sarifReport(linted, toolkit.generators, program.version() ?? "")
-          : await lintReport(linted, toolkit.generators, flags.verbose),
+          ? sarifReport(linted, generators, program.version() ?? "")
+          : await lintReport(linted, generators, flags.verbose),
         flags,
       );
     });

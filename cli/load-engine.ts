@@ -1,3 +1,4 @@
+import type { Toolkit } from "../lib/toolkit.ts";
 import { compiled, started } from "./bundle.ts";
 
 export type Engine = typeof import("./engine.ts");
@@ -35,6 +36,7 @@ let loaded: Engine | undefined;
 export const loadEngine = (work: "generate" | "lint" = "generate"): Engine =>
   (loaded ??= load(import.meta.dirname, work));
 
-export async function loadWholeEngine(): Promise<Engine & OtherCommands> {
-  return { ...loadEngine(), ...(await loadEngine().otherCommands()) };
+export async function loadWholeEngine(): Promise<Engine & OtherCommands & { readonly toolkit: Toolkit }> {
+  const engine = loadEngine();
+  return { ...engine, ...(await engine.otherCommands()), toolkit: await engine.wholeToolkit() };
 }

@@ -12,7 +12,7 @@ import { printOutcome } from "../lib/report/outcome.ts";
 import type { Outcome } from "../lib/report/outcome.ts";
 import { suggestion } from "../lib/rules/nearest.ts";
 import type { Mapping } from "../lib/formats/key-path.ts";
-import { toolkit } from "./toolkit.ts";
+import { wholeToolkit } from "./toolkit.ts";
 
 /** A parent may compose several of our generators. They share one topology, so they make one run. */
 interface Run {
@@ -95,7 +95,7 @@ export function yeomanGenerator(
       try {
         if (this.#isRoot()) refuseUnknownFlags(typedArguments());
         const prompter = flags.json ? undefined : terminalPrompter((questions) => this.prompt(questions as never));
-        this.#complete = await prepareInit(toolkit, {
+        this.#complete = await prepareInit(await wholeToolkit(), {
           cwd: this.destinationRoot(),
           names: [...new Set(chosen)],
           flags,

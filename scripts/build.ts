@@ -23,6 +23,7 @@ import { unicodeEscape } from "../lib/render/quote/scalar.ts";
 import manifest from "../package.json" with { type: "json" };
 import { buildStamp, isBuilt, recordBuild } from "./build-stamp.ts";
 import { licenceNotices } from "./licence-notices.ts";
+import { ownZod } from "./own-zod.ts";
 import { templateModule, templateModuleId } from "./template-module.ts";
 
 // npm asks twice when it installs from git, and the tests ask on every run.
@@ -35,16 +36,6 @@ const templates: Plugin = {
   setup(bundle) {
     bundle.onResolve({ filter: new RegExp(`^${templateModuleId}$`) }, ({ path }) => ({ path, namespace: "templates" }));
     bundle.onLoad({ filter: /./, namespace: "templates" }, () => ({ contents: precompiled }));
-  },
-};
-
-// zod keeps its settings on globalThis, where Keelson's and those of a program that embeds it would change each other.
-const ownZod: Plugin = {
-  name: "own-zod",
-  setup(bundle) {
-    bundle.onLoad({ filter: /zod[\\/]v4[\\/]core[\\/](core|registries)\.js$/ }, ({ path }) => ({
-      contents: `const globalThis = {};\n${readFileSync(path, "utf8")}`,
-    }));
   },
 };
 
@@ -117,7 +108,10 @@ const engine = started<Engine>(
   resolve("dist"),
   createRequire(resolve(engineFile)),
 );
-writeFileSync("dist/schema.json", jsonText((await engine.otherCommands()).jsonSchema(engine.toolkit.generators)));
+writeFileSync(
+  "dist/schema.json",
+  jsonText((await engine.otherCommands()).jsonSchema(await engine.lazyToolkit.generatorsFor())),
+);
 // Each in a process of its own, since V8 stores the bytecode of all that has run.
 const sample = mkdtempSync(join(tmpdir(), "keelson-build-"));
 const writer = join(sample, "code-cache.mjs");

@@ -19,12 +19,14 @@ const typical: Record<Work, () => Promise<unknown>> = {
   async generate() {
     const engine = started<Engine>(bundle, dist, load);
     const flags = { topology: resolve("examples/platform.yaml"), out };
-    await engine.generateReport(await engine.generate(engine.toolkit, process.cwd(), flags));
-    engine.printOutcome(await engine.checkReport(await engine.check(engine.toolkit, process.cwd(), flags)), {});
+    await engine.generateReport(await engine.generate(engine.lazyToolkit, process.cwd(), flags));
+    engine.printOutcome(await engine.checkReport(await engine.check(engine.lazyToolkit, process.cwd(), flags)), {});
   },
   async lint() {
     const engine = started<Engine>(bundle, dist, load);
-    await (await engine.lintCommand()).lint(engine.toolkit.generators, out, { paths: ["."], options: {} });
+    await (
+      await engine.lintCommand()
+    ).lint(await engine.lazyToolkit.generatorsFor(), out, { paths: ["."], options: {} });
   },
 };
 

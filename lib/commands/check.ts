@@ -2,7 +2,7 @@ import { findingsBeforeWriting } from "../plan/findings.ts";
 import type { Plan } from "../plan/plan.ts";
 import { locateAndRender } from "../project/locate-and-render.ts";
 import type { ProjectFlags } from "../project/locate-and-render.ts";
-import type { Toolkit } from "../toolkit.ts";
+import type { LazyToolkit } from "../toolkit.ts";
 import { planAll } from "../write/write.ts";
 import { resultOf } from "./result.ts";
 import type { Result } from "./result.ts";
@@ -17,7 +17,7 @@ export interface Checked extends Result {
   readonly plans: readonly Plan[];
 }
 
-export async function check(toolkit: Toolkit, cwd: string, flags: CheckFlags): Promise<Checked> {
+export async function check(toolkit: LazyToolkit, cwd: string, flags: CheckFlags): Promise<Checked> {
   const { strict = false } = flags;
   const earlierTopology =
     flags.base === undefined ? undefined : (await import("../plan/git-base.ts")).topologiesAt(flags.base, cwd);

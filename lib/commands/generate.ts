@@ -5,7 +5,7 @@ import type { Plan, PlanOptions } from "../plan/plan.ts";
 import { locateAndRender } from "../project/locate-and-render.ts";
 import type { ProjectFlags } from "../project/locate-and-render.ts";
 import type { Rendered } from "../project/outputs.ts";
-import type { Toolkit } from "../toolkit.ts";
+import type { LazyToolkit } from "../toolkit.ts";
 import { isInside } from "../topology/text-file.ts";
 import { planAll, writeOutputs } from "../write/write.ts";
 import type { ProjectFiles } from "../write/write.ts";
@@ -46,7 +46,7 @@ function pathsToRestore({ outputs }: Rendered, chosen: readonly string[], cwd: s
 /** Plans and writes what is rendered, together with any of the project's own files. */
 export async function writeRendered(
   rendered: Rendered,
-  toolkit: Toolkit,
+  toolkit: LazyToolkit,
   cwd: string,
   flags: WriteFlags,
   projectFiles?: ProjectFiles,
@@ -63,7 +63,7 @@ export async function writeRendered(
   return { ...resultOf(findings), plans, isDryRun: flags.dryRun === true };
 }
 
-export async function generate(toolkit: Toolkit, cwd: string, flags: GenerateFlags): Promise<Generated> {
+export async function generate(toolkit: LazyToolkit, cwd: string, flags: GenerateFlags): Promise<Generated> {
   const { onProgress } = flags;
   const rendered = await locateAndRender(toolkit, cwd, flags);
   onProgress?.(`Writing ${rendered.outputs.flatMap((output) => output.files).length} files`);

@@ -39,7 +39,8 @@ export interface FilePolicy {
   readonly shared: boolean;
   /** For a shared list, the lines that are on record as the user's. */
   readonly theirs?: string | undefined;
-  readonly naming: Naming;
+  /** It takes every generator, which most runs do not load. */
+  naming(): Promise<Naming>;
 }
 
 export interface Decision {
@@ -90,13 +91,14 @@ export async function decide(versions: FileVersions, policy: FilePolicy): Promis
     if (!policy.adopt) return { status: "in-the-way", result: disk };
     if (isBinary(disk) || isBinary(render)) return { status: "adopted", result: disk };
     const { lacking } = await import("../merge/lacking.ts");
-    return { status: "adopted", result: disk, lacks: await lacking(path, disk, render, policy.naming) };
+    return { status: "adopted", result: disk, lacks: await lacking(path, disk, render, await policy.naming()) };
   }
   if (base === render) return { status: markerIn(disk, render) ? "conflicted" : "edited", result: disk };
   if ([base, disk, render].some(isBinary)) return { status: "conflicted", result: disk, isWaiting: true };
   const { mergeText, problemIn } = await import("../merge/merge.ts");
   const texts = { base, yours: disk, generated: render };
-  const result = await mergeText(path, versions.rename ? afterRename(texts, versions.rename) : texts, policy.naming);
+  const renamed = versions.rename ? afterRename(texts, versions.rename) : texts;
+  const result = await mergeText(path, renamed, await policy.naming());
   if (result === undefined) return { status: "conflicted", result: disk, isWaiting: true };
   if (markerIn(result, render) === undefined) return { status: "merged", result };
   return { status: "conflicted", result, problem: await problemIn(path, texts) };

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { refuseOnErrors } from "../errors.ts";
 import { namingOf } from "../generator.ts";
+import type { Naming } from "../merge/versions.ts";
 import type { Output } from "../project/outputs.ts";
 import type { Mapping } from "../formats/key-path.ts";
 import { jsonText } from "../render/json.ts";
@@ -8,7 +9,7 @@ import { fingerprint, isLineList } from "../render/output-file.ts";
 import type { OutputFile } from "../render/output-file.ts";
 import { yamlText } from "../render/yaml.ts";
 import type { Finding } from "../rules/finding.ts";
-import type { Toolkit } from "../toolkit.ts";
+import type { LazyToolkit } from "../toolkit.ts";
 import { partialSchema, schemaAfter } from "../topology/editor-schema.ts";
 import { isInside } from "../topology/text-file.ts";
 import type { WriteStep } from "../write/transaction.ts";
@@ -38,7 +39,7 @@ import type { FoundFile } from "./steps.ts";
 
 export interface PlanOptions {
   readonly cwd: string;
-  readonly toolkit: Toolkit;
+  readonly toolkit: LazyToolkit;
   readonly force?: boolean;
   readonly adopt?: boolean;
   /** Absolute paths of files or folders whose edits are discarded. */
@@ -71,7 +72,7 @@ function placeOf(file: OutputFile, disk: Disk, owned: ReadonlySet<string>): stri
 }
 
 /** The schema that fits the topology beside this output, or at a root with environments, the one that they share. */
-function editorSchemaFor({ environment }: Output, toolkit: Toolkit): string {
+function editorSchemaFor({ environment }: Output, toolkit: LazyToolkit): string {
   if (environment?.layers.length === 0) return toolkit.editorSchema();
   const whole = JSON.parse(toolkit.editorSchema()) as Mapping;
   const inherited = environment?.layers.map(({ data }) => data) ?? [];
@@ -143,7 +144,7 @@ async function planFiles(
     obstruction(disk, disk.read(path)),
   );
   const { force = false, adopt = false, restore = [] } = options;
-  const naming = namingOf(options.toolkit.generators);
+  const naming = (): Promise<Naming> => options.toolkit.generatorsFor().then(namingOf);
   const files: PlannedFile[] = [];
   const steps: WriteStep[] = [];
 
@@ -194,7 +195,7 @@ export async function planOutput(output: Output, options: PlanOptions): Promise<
   const earlier = environment && (earlierIn(output.folder) ?? (output.name === undefined ? undefined : earlierIn(cwd)));
   const isChanged = environment && earlier !== undefined && earlier !== topology;
   const drafted = draft?.earlierTopology === earlier ? draft?.harms : undefined;
-  const harms = drafted ?? (isChanged ? harmfulChanges(earlier, environment, toolkit.generators) : []);
+  const harms = drafted ?? (isChanged ? harmfulChanges(earlier, environment, await toolkit.generatorsFor()) : []);
   return {
     output,
     files,

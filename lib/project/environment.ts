@@ -14,7 +14,7 @@ import { finding, nowhere } from "../rules/finding.ts";
 import type { Finding } from "../rules/finding.ts";
 import type { RuleText } from "../rules/rule-text.ts";
 import { topologyRules } from "../rules/topology-rules.ts";
-import type { Toolkit } from "../toolkit.ts";
+import type { LazyToolkit } from "../toolkit.ts";
 import type { KeyPath } from "../formats/key-path.ts";
 import { layerOf } from "../topology/layer.ts";
 import type { Layer, SettingsFile } from "../topology/layer.ts";
@@ -99,10 +99,10 @@ export async function formatted(
 /** From a topology to its files. It reads what the topology extends or names, and nothing else on disk. */
 export async function renderEnvironment(
   input: TopologyInput,
-  toolkit: Toolkit,
+  toolkit: LazyToolkit,
   options: RenderOptions,
 ): Promise<Environment> {
-  const { generators } = toolkit;
+  const { generators } = options;
   const { layers, presets, schema } = inherit(input.source, input.file, options);
   const topology = checkTopology(
     [...layers, layerOf(input.source, schema), ...input.settings.map((layer) => layer.reread?.(schema) ?? layer)],

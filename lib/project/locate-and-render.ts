@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Toolkit } from "../toolkit.ts";
+import type { LazyToolkit } from "../toolkit.ts";
 import { parseSource } from "../topology/layer.ts";
 import type { SettingsFile } from "../topology/layer.ts";
 import { standardInput, textOfBytes } from "../topology/text-file.ts";
@@ -21,7 +21,7 @@ async function pipedTopology(): Promise<SettingsFile> {
 }
 
 /** Renders the project that a command's flags name. */
-export async function locateAndRender(toolkit: Toolkit, cwd: string, flags: ProjectFlags): Promise<Rendered> {
+export async function locateAndRender(toolkit: LazyToolkit, cwd: string, flags: ProjectFlags): Promise<Rendered> {
   const request = { set: flags.set, onProgress: flags.onProgress, isDetached: flags.isDetached };
   const source = flags.source ?? (flags.topology === "-" ? await pipedTopology() : undefined);
   if (source === undefined) return renderProject(locateProject(cwd, flags), toolkit, request);

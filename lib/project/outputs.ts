@@ -1,18 +1,20 @@
 import { existsSync } from "node:fs";
 import { Refusal, refuseOnErrors } from "../errors.ts";
+import type { Generator } from "../generator.ts";
 import type { PipelinePlace, RepositoryPart } from "../models/declaration.ts";
 import { withProtection } from "../presets/extra-files.ts";
 import { refusingUnquotable, renderEnvironment, formatted, teamStyleOf } from "./environment.ts";
-import type { Environment, RenderOptions, TopologyInput } from "./environment.ts";
+import type { Environment, RenderOptions } from "./environment.ts";
 import type { OutputFile } from "../render/output-file.ts";
 import type { Finding } from "../rules/finding.ts";
-import type { Toolkit } from "../toolkit.ts";
+import type { LazyToolkit } from "../toolkit.ts";
 import { parseSource } from "../topology/layer.ts";
-import type { Layer } from "../topology/layer.ts";
+import type { Layer, SettingsFile } from "../topology/layer.ts";
 import { topologySchema } from "../topology/schema.ts";
 import { settingLayer } from "../topology/settings.ts";
 import { displayPath, readTextFile } from "../topology/text-file.ts";
 import { reportClashes } from "./clashes.ts";
+import { neededGenerators } from "./needed-generators.ts";
 import { homeOf, missingTopology } from "./project.ts";
 import type { Project, Target } from "./project.ts";
 import { pipelinePlace } from "./repository-root.ts";
@@ -47,15 +49,12 @@ export interface RenderRequest extends RenderFlags {
   readonly isDetached?: boolean;
 }
 
-function inputOf(target: Target, options: RenderOptions, request: RenderRequest): TopologyInput {
-  const layers = request.settings ?? (request.set ?? []).map((setting) => settingLayer(setting, options.schema));
-  const settings = target.isSelected ? layers : [];
-  const draft = request.drafts?.get(target.topology);
-  const { topology: file, environment } = target;
-  if (draft !== undefined) return { file, source: draft, settings, environment };
-  if (!existsSync(file)) throw missingTopology(file, options.cwd);
-  const shownAs = displayPath(file, options.cwd);
-  return { file, source: parseSource(readTextFile(file, shownAs), shownAs), settings, environment };
+function sourceOf({ topology: file }: Target, cwd: string, request: RenderRequest): SettingsFile {
+  const draft = request.drafts?.get(file);
+  if (draft !== undefined) return draft;
+  if (!existsSync(file)) throw missingTopology(file, cwd);
+  const shownAs = displayPath(file, cwd);
+  return parseSource(readTextFile(file, shownAs), shownAs);
 }
 
 const folderOf = ({ environment, out }: Target, root: string): string =>
@@ -63,36 +62,42 @@ const folderOf = ({ environment, out }: Target, root: string): string =>
 
 async function renderAll(
   project: Project,
-  toolkit: Toolkit,
+  toolkit: LazyToolkit,
   request: RenderRequest,
-): Promise<Map<Target, Environment>> {
-  const options = {
-    cwd: project.root,
-    schema: topologySchema(toolkit.generators),
-    generators: toolkit.generators,
-    packageRoot: toolkit.packageRoot,
-    ...request,
-  };
-  const environments = new Map<Target, Environment>();
+): Promise<{ environments: Map<Target, Environment>; generators: readonly Generator[] }> {
+  const { root: cwd, targets } = project;
   const refused: Finding[] = [];
-  for (const target of project.targets) {
+  const note = (error: unknown): void => {
+    if (!(error instanceof Refusal)) throw error;
+    refused.push(...error.findings);
+  };
+  const sources = new Map<Target, SettingsFile>();
+  for (const target of targets) {
     try {
-      const input = { ...inputOf(target, options, request), folder: folderOf(target, project.root) };
-      environments.set(target, await renderEnvironment(input, toolkit, options));
+      sources.set(target, sourceOf(target, cwd, request));
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      refused.push(...error.findings);
+      note(error);
     }
   }
+  const hasSettings = (request.settings ?? request.set ?? []).length > 0;
+  const generators = await (hasSettings ? toolkit.generatorsFor() : neededGenerators([...sources.values()], toolkit));
+  const options = { cwd, schema: topologySchema(generators), generators, packageRoot: toolkit.packageRoot, ...request };
+  const layers = request.settings ?? (request.set ?? []).map((setting) => settingLayer(setting, options.schema));
+  const environments = new Map<Target, Environment>();
+  for (const [target, source] of sources) {
+    const { topology: file, environment, isSelected } = target;
+    const input = { file, source, environment, settings: isSelected ? layers : [], folder: folderOf(target, cwd) };
+    await renderEnvironment(input, toolkit, options).then((each) => environments.set(target, each), note);
+  }
   refuseOnErrors(refused);
-  return environments;
+  return { environments, generators };
 }
 
 async function repositoryFiles(
   environments: ReadonlyMap<Target, Environment>,
   root: string,
   pipeline: PipelinePlace,
-  toolkit: Toolkit,
+  generators: readonly Generator[],
 ): Promise<OutputFile[]> {
   const parts = [...environments].map(([target, { modelled, declared }]): RepositoryPart => {
     const folder = folderOf(target, root);
@@ -101,7 +106,7 @@ async function repositoryFiles(
   const [first] = environments.values();
   if (first === undefined) return [];
   const files = refusingUnquotable(first.topology, () =>
-    toolkit.generators.flatMap((generator) => generator.repositoryFiles?.(parts, first.render) ?? []),
+    generators.flatMap((generator) => generator.repositoryFiles?.(parts, first.render) ?? []),
   );
   const style = teamStyleOf(first.topology);
   return formatted(files, style, () => style !== undefined);
@@ -110,17 +115,17 @@ async function repositoryFiles(
 /** Renders every environment, even when one is selected, since they share a pipeline and must not clash. */
 export async function renderProject(
   project: Project,
-  toolkit: Toolkit,
+  toolkit: LazyToolkit,
   request: RenderRequest = {},
 ): Promise<Rendered> {
-  const environments = await renderAll(project, toolkit, request);
+  const { environments, generators } = await renderAll(project, toolkit, request);
   const named = new Map([...environments].map(([target, environment]) => [target.environment ?? "", environment]));
   reportClashes(named);
   const [only] = project.targets;
   const hasEnvironments = only?.environment !== undefined;
   const root = hasEnvironments || only === undefined ? project.root : only.out;
   const pipeline: PipelinePlace = request.isDetached ? { kind: "here" } : pipelinePlace(root, homeOf(project));
-  const shared = await repositoryFiles(environments, project.root, pipeline, toolkit);
+  const shared = await repositoryFiles(environments, project.root, pipeline, generators);
   const findings = [...environments].flatMap(([target, { modelled, presetFindings }]) =>
     [...modelled.findings, ...presetFindings].filter((each) => target.isSelected || each.severity === "error"),
   );

@@ -29,16 +29,19 @@ function listLines(list: readonly unknown[], indent: string): string {
   return lines;
 }
 
+function pair(key: string, value: unknown, indent: string): string {
+  const inner = `${indent}  `;
+  if (key.length > longestKey) return `? ${key}\n${indent}: ${fromMidLine(value, inner)}`;
+  const below = linesOf(value, inner);
+  return below === "" ? `${key}: ${leaf(value, inner)}` : `${key}:\n${below}`;
+}
+
 function mapLines(map: Mapping, indent: string, between = ""): string {
   let lines = "";
   for (const name of Object.keys(map)) {
     const value = withoutOwnComments(map[name]);
     if (value === undefined) continue;
-    const quoted = yamlString(name);
-    const key = quoted.length > longestKey ? `? ${quoted}\n${indent}` : quoted;
-    const below = linesOf(value, `${indent}  `);
-    const rest = below === "" ? ` ${leaf(value, `${indent}  `)}` : `\n${below}`;
-    lines += `${lines && between}${commentsOf(map[name], indent)}${indent}${key}:${rest}`;
+    lines += `${lines && between}${commentsOf(map[name], indent)}${indent}${pair(yamlString(name), value, indent)}`;
   }
   return lines;
 }

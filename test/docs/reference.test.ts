@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, it } from "vitest";
-import { generators } from "../../generators/list.ts";
+import { generators } from "../support/toolkit.ts";
 import { allRules } from "../../lib/rules/catalogue.ts";
 import { ruleCatalogue, topologyReference } from "../../scripts/reference-docs.ts";
 import { packageRoot } from "../support/folders.ts";

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { beforeAll, describe, expect, it } from "vitest";
 import { parse } from "yaml";
-import { generators } from "../../generators/list.ts";
+import { generators } from "../support/toolkit.ts";
 import { allRules } from "../../lib/rules/catalogue.ts";
 import { pairwise } from "../support/cases.ts";
 import { example } from "../support/folders.ts";

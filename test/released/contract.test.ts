@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { toolkit } from "../../generators/toolkit.ts";
+import { toolkit } from "../support/toolkit.ts";
 import { exitCodes } from "../../lib/errors.ts";
 import { allRules } from "../../lib/rules/catalogue.ts";
 import { jsonSchema } from "../../lib/topology/schema.ts";

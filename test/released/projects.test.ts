@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { parse } from "yaml";
-import { toolkit } from "../../generators/toolkit.ts";
+import { toolkit } from "../support/toolkit.ts";
 import { sideOf } from "../../lib/merge/markers.ts";
 import { filesIn } from "../support/folders.ts";
 import { project } from "../support/project.ts";

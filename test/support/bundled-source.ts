@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { build } from "esbuild";
 import manifest from "../../package.json" with { type: "json" };
+import { ownZod } from "../../scripts/own-zod.ts";
 import { templateModule, templateModuleId } from "../../scripts/template-module.ts";
 
 const root = resolve(import.meta.dirname, "../..");
@@ -57,10 +58,7 @@ async function bundle(folder) {
     banner: {
       js: `import { createRequire as requireAt } from "node:module"; const require = requireAt(import.meta.url);`,
     },
-    plugins: [
-      { name: "templates", setup: templates },
-      { name: "remembering", setup: rememberingParsers },
-    ],
+    plugins: [{ name: "templates", setup: templates }, ownZod, { name: "remembering", setup: rememberingParsers }],
   });
   return outdir;
 }

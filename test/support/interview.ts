@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { parse } from "yaml";
-import { toolkit } from "../../generators/toolkit.ts";
+import { toolkit } from "./toolkit.ts";
 import { prepareInit } from "../../lib/commands/init.ts";
 import { failure } from "../../lib/commands/result.ts";
 import { initReport } from "../../lib/report/init.ts";

@@ -1,4 +1,4 @@
-import { toolkit } from "../../generators/toolkit.ts";
+import { toolkit } from "./toolkit.ts";
 import { lint } from "../../lib/commands/lint.ts";
 import { filesIn, folderWith } from "./folders.ts";
 

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "../../lib/topology/lazy-zod.ts";
 import { app } from "../../generators/app/generator.ts";
-import { toolkit as builtIn } from "../../generators/toolkit.ts";
+import { toolkit as builtIn } from "./toolkit.ts";
 import { check } from "../../lib/commands/check.ts";
 import { generate } from "../../lib/commands/generate.ts";
 import { failure } from "../../lib/commands/result.ts";

@@ -2,7 +2,7 @@ import { check as isPrettier, getFileInfo } from "prettier";
 import { parse as parseToml } from "smol-toml";
 import { expect } from "vitest";
 import { parseAllDocuments } from "yaml";
-import { toolkit } from "../../generators/toolkit.ts";
+import { toolkit } from "./toolkit.ts";
 import { Refusal } from "../../lib/errors.ts";
 import { lintTexts } from "../../lib/lint/lint.ts";
 import { formatByName, parseAs } from "../../lib/formats/parse.ts";

@@ -1,6 +1,6 @@
 import * as z from "../../lib/topology/lazy-zod.ts";
 import { app } from "../../generators/app/generator.ts";
-import { toolkit as builtIn } from "../../generators/toolkit.ts";
+import { toolkit as builtIn } from "./toolkit.ts";
 import { placeIn } from "../../lib/import/importer.ts";
 import { foundIn } from "../../lib/rules/document.ts";
 import { defineRule, inDocument } from "../../lib/rules/rule.ts";

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { toolkit } from "../../../generators/toolkit.ts";
+import { toolkit } from "../../support/toolkit.ts";
 import { lint } from "../../../lib/commands/lint.ts";
 import { filesIn, folderWith } from "../../support/folders.ts";
 import { lint as findingsIn } from "../../support/render.ts";

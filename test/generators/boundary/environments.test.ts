@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { toolkit } from "../../../generators/toolkit.ts";
+import { toolkit } from "../../support/toolkit.ts";
 import { project } from "../../support/project.ts";
 import { pool, topology, transit } from "./topologies.ts";
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { parse } from "yaml";
-import { toolkit } from "../../../generators/toolkit.ts";
+import { toolkit } from "../../support/toolkit.ts";
 import { prepareImport } from "../../../lib/commands/import.ts";
 import { failure } from "../../../lib/commands/result.ts";
 import { overlay } from "../../../lib/render/commented.ts";

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { stringify } from "yaml";
-import { generators } from "../../../generators/list.ts";
+import { generators } from "../../support/toolkit.ts";
 import { findRules } from "../../../lib/rules/matching.ts";
 import { allRules } from "../../../lib/rules/catalogue.ts";
 import { mended } from "../../support/mended.ts";

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { stringify } from "yaml";
 import { imagesOfDefaults } from "../../../generators/consul/charts/own-values.ts";
-import { toolkit } from "../../../generators/toolkit.ts";
+import { toolkit } from "../../support/toolkit.ts";
 import { renderProject } from "../../../lib/project/outputs.ts";
 import { folderWith } from "../../support/folders.ts";
 import { changeWarnings, findingsOf, lint, render } from "../../support/render.ts";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { toolkit } from "../../../generators/toolkit.ts";
+import { toolkit } from "../../support/toolkit.ts";
 import { generate } from "../../../lib/commands/generate.ts";
 import { yamlText } from "../../../lib/render/yaml.ts";
 import { example, folderWith } from "../../support/folders.ts";

@@ -1,5 +1,5 @@
 import { parse } from "yaml";
-import { toolkit } from "../../../generators/toolkit.ts";
+import { toolkit } from "../../support/toolkit.ts";
 import { prepareImport } from "../../../lib/commands/import.ts";
 import { failure } from "../../../lib/commands/result.ts";
 import { initReport } from "../../../lib/report/init.ts";

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { toolkit } from "../../../generators/toolkit.ts";
+import { toolkit } from "../../support/toolkit.ts";
 import { allRules } from "../../../lib/rules/catalogue.ts";
 import { findRules } from "../../../lib/rules/matching.ts";
 import { found, mended } from "./linted.ts";

@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { folderWith } from "../../support/folders.ts";
 import { interview } from "../../support/interview.ts";
 import { prepareInit } from "../../../lib/commands/init.ts";
-import { toolkit } from "../../../generators/toolkit.ts";
+import { toolkit } from "../../support/toolkit.ts";
 
 const project = { "ID of the Google Cloud project": "acme-salt" };
 

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { toolkit } from "../../../generators/toolkit.ts";
+import { toolkit } from "../../support/toolkit.ts";
 import { project } from "../../support/project.ts";
 import { render } from "../../support/render.ts";
 import { paths, withWeb } from "./topology.ts";

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { backendOf } from "../../../generators/terraform/model/backend.ts";
-import { toolkit } from "../../../generators/toolkit.ts";
+import { toolkit } from "../../support/toolkit.ts";
 import { yamlText } from "../../../lib/render/yaml.ts";
 import { project } from "../../support/project.ts";
 import { refusalOf, render, ruleIds } from "../../support/render.ts";

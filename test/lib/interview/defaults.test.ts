@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
-import { toolkit } from "../../../generators/toolkit.ts";
+import { toolkit } from "../../support/toolkit.ts";
 import { filesIn, folderWith } from "../../support/folders.ts";
 import { interview, unattended } from "../../support/interview.ts";
 import { project } from "../../support/project.ts";

@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
-import { toolkit } from "../../../generators/toolkit.ts";
+import { toolkit } from "../../support/toolkit.ts";
 import { example, filesIn, fixture, folderWith } from "../../support/folders.ts";
 import { interview, unattended } from "../../support/interview.ts";
 

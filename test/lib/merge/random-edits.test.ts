@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { generators } from "../../../generators/list.ts";
+import { generators } from "../../support/toolkit.ts";
 import { formatByName, parseAs } from "../../../lib/formats/parse.ts";
 import { Source } from "../../../lib/formats/source.ts";
 import { namingOf } from "../../../lib/generator.ts";

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
 import { projectKeys } from "../../../generators/app/project-keys.ts";
-import { toolkit as builtIn } from "../../../generators/toolkit.ts";
+import { toolkit as builtIn } from "../../support/toolkit.ts";
 import { prepareInit } from "../../../lib/commands/init.ts";
 import { createPreset } from "../../../lib/commands/preset.ts";
 import { parsePath } from "../../../lib/formats/key-path.ts";

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { toolkit as builtIn } from "../../../generators/toolkit.ts";
+import { toolkit as builtIn } from "../../support/toolkit.ts";
 import { prepareInit } from "../../../lib/commands/init.ts";
 import { filesIn } from "../../support/folders.ts";
 import { generated, project, toolkit } from "../../support/project.ts";

@@ -2,7 +2,8 @@ import fc from "fast-check";
 import { format } from "prettier";
 import { parse as parseToml } from "smol-toml";
 import { describe, expect, it } from "vitest";
-import { parse } from "yaml";
+import { Document, parse } from "yaml";
+import { yamlNode } from "../../../lib/interview/yaml-node.ts";
 import { commented, overlay, withoutComments } from "../../../lib/render/commented.ts";
 import { jsonText } from "../../../lib/render/json.ts";
 import { code, markdown, prose } from "../../../lib/render/quote/markdown.ts";
@@ -24,6 +25,33 @@ describe("YAML", () => {
         expect(await format(text, { parser: "yaml" })).toBe(text);
       }),
       seeded(150),
+    );
+  });
+
+  it("is laid out as `yaml` would, comments included", () => {
+    const { map } = fc.letrec((tie) => ({
+      map: fc.dictionary(fc.constantFrom("a", "b c", "yes", "", "k".repeat(1025)), tie("item"), {
+        maxKeys: 3,
+        noNullPrototype: true,
+      }),
+      item: fc.oneof(
+        tie("value"),
+        fc.tuple(awkwardText, tie("value")).map(([text, value]) => commented(text, value)),
+      ),
+      value: fc.oneof(
+        { maxDepth: 4 },
+        fc.constantFrom("a", 'it\'s "a"', "a\n\n b\n", "a\nb", "", 1.5, -Infinity, NaN, true, null, undefined),
+        fc.array(tie("item"), { maxLength: 3 }),
+        tie("map"),
+      ),
+    }));
+    fc.assert(
+      fc.property(map, (data) => {
+        const document = Object.assign(new Document(), { contents: yamlNode(data) });
+
+        expect(yamlText(data)).toBe(document.toString({ lineWidth: 0, doubleQuotedAsJSON: true }));
+      }),
+      seeded(1000),
     );
   });
 

@@ -2,10 +2,12 @@ import { cpSync, existsSync, readdirSync, renameSync, utimesSync } from "node:fs
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { beforeAll, expect, it } from "vitest";
+import { locateAndRender } from "../../../lib/project/locate-and-render.ts";
+import { planAll } from "../../../lib/write/write.ts";
 import { keelson } from "../../support/cli.ts";
 import { filesIn, folderWith, packageRoot, writeFiles } from "../../support/folders.ts";
 import { project } from "../../support/project.ts";
-import { toolkit } from "../../../generators/toolkit.ts";
+import { toolkit } from "../../support/toolkit.ts";
 
 const withFault = (cwd, fault) =>
   keelson(cwd, ["generate"], {
@@ -115,6 +117,16 @@ it("clears a lock so old that its process id has gone to another program", async
 
   expect((await repo.generate()).exitCode).toBe(0);
   expect(filesIn(repo.root)).toEqual(after);
+});
+
+it("merges an edit that is made while it waits for the lock", async () => {
+  const repo = copy();
+  const outputs = (await locateAndRender(toolkit, repo.root, {})).outputs;
+  const drafts = await planAll(outputs, { cwd: repo.root, toolkit });
+  repo.edit("kept", "mine", "mine, later");
+  const [{ files }] = await planAll(outputs, { cwd: repo.root, toolkit, drafts });
+
+  expect(files.find(({ path }) => path === "kept").result).toBe("mine, later\n2\nnew\n");
 });
 
 it("follows no path in a journal out of the output folder", async () => {

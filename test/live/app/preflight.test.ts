@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { expect, it } from "vitest";
 import * as z from "../../../lib/topology/lazy-zod.ts";
 import { app } from "../../../generators/app/generator.ts";
-import { toolkit } from "../../../generators/toolkit.ts";
+import { toolkit } from "../../support/toolkit.ts";
 import { dnsRecord, program } from "../../../platforms/host/prerequisites.ts";
 import { example } from "../../support/folders.ts";
 import { describeWith, run } from "../../support/programs.ts";

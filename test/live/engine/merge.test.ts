@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { generators } from "../../../generators/list.ts";
+import { generators } from "../../support/toolkit.ts";
 import { namingOf } from "../../../lib/generator.ts";
 import { markerIn } from "../../../lib/merge/markers.ts";
 import { mergeText } from "../../../lib/merge/merge.ts";

@@ -1,6 +1,6 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { expect, it } from "vitest";
-import { toolkit } from "../../../generators/toolkit.ts";
+import { toolkit } from "../../support/toolkit.ts";
 import released from "../../released/contract.json" with { type: "json" };
 import { packageRoot } from "../../support/folders.ts";
 import { project } from "../../support/project.ts";

@@ -1,0 +1,4 @@
+import { wholeToolkit } from "../../generators/toolkit.ts";
+
+export const toolkit = await wholeToolkit();
+export const { generators } = toolkit;
