@@ -1,5 +1,5 @@
 import { realpathSync } from "node:fs";
-import * as z from "../lib/topology/lazy-zod.ts";
+import * as z from "../lib/lazy-zod.ts";
 import { messageOf, Refusal, usageRefusal } from "../lib/errors.ts";
 import { formatPath } from "../lib/formats/key-path.ts";
 import type { ProjectFlags } from "../lib/project/locate-and-render.ts";

@@ -44,7 +44,7 @@ export function scriptOf(filename: string, bytecodeFile?: string): Script {
   return new Script(source.toString("latin1"), { filename, cachedData });
 }
 
-export function compiled(dist: string, work: Work): Bundle {
+export function compileBundle(dist: string, work: Work): Bundle {
   const [filename, bytecodeFile] = [bundleIn(dist, work), bytecodeIn(dist, work)];
   if (existsSync(bytecodeFile)) return scriptOf(filename, bytecodeFile).runInThisContext() as Bundle;
   // Node 22 and later can keep a cache themselves.
@@ -53,7 +53,7 @@ export function compiled(dist: string, work: Work): Bundle {
 }
 
 /** Runs a bundle, and gives its exports. */
-export function started<Exports>(bundle: Bundle, dist: string, load: NodeJS.Require = require): Exports {
+export function runBundle<Exports>(bundle: Bundle, dist: string, load: NodeJS.Require = require): Exports {
   const module = { exports: {} };
   bundle(module, load, dist);
   return module.exports as Exports;

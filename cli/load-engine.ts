@@ -1,7 +1,9 @@
 import type { Toolkit } from "../lib/toolkit.ts";
-import { compiled, started } from "./bundle.ts";
+import { compileBundle, runBundle } from "./bundle.ts";
+import type { Work } from "./bundle.ts";
 
 export type Engine = typeof import("./engine.ts");
+type EngineWork = Exclude<Work, "commands">;
 type OtherCommands = typeof import("./other-commands.ts");
 
 const shortRunFlags = [
@@ -20,11 +22,11 @@ const shortRunFlags = [
 
 const setV8Flags = (flags: string): void => process.getBuiltinModule("node:v8").setFlagsFromString(flags);
 
-function load(dist: string, work: "generate" | "lint"): Engine {
-  const bundle = compiled(dist, work);
+function load(dist: string, work: EngineWork): Engine {
+  const bundle = compileBundle(dist, work);
   // Only now, since V8 refuses bytecode that was made under other flags.
   setV8Flags(shortRunFlags.join(" "));
-  const engine = started<Engine>(bundle, dist);
+  const engine = runBundle<Engine>(bundle, dist);
   // Loading has grown V8's space for new objects enough. More would cost 25 MB, and save no time.
   setV8Flags("--semi-space-growth-factor=1");
   return engine;
@@ -33,8 +35,7 @@ function load(dist: string, work: "generate" | "lint"): Engine {
 let loaded: Engine | undefined;
 
 /** Commands other than `lint` take the bytecode of `generate`. */
-export const loadEngine = (work: "generate" | "lint" = "generate"): Engine =>
-  (loaded ??= load(import.meta.dirname, work));
+export const loadEngine = (work: EngineWork = "generate"): Engine => (loaded ??= load(import.meta.dirname, work));
 
 export async function loadWholeEngine(): Promise<Engine & OtherCommands & { readonly toolkit: Toolkit }> {
   const engine = loadEngine();

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { compiled, started } from "./bundle.ts";
+import { compileBundle, runBundle } from "./bundle.ts";
 import type * as program from "./program.ts";
 
 const dist = import.meta.dirname;
@@ -7,4 +7,4 @@ const dist = import.meta.dirname;
 // Once all is written, nothing is gained by freeing the heap.
 process.once("beforeExit", () => process.exit());
 
-void started<typeof program>(compiled(dist, "commands"), dist).run(process.argv);
+void runBundle<typeof program>(compileBundle(dist, "commands"), dist).run(process.argv);

@@ -8,7 +8,3 @@ declare module "*.txt?raw" {
   const text: string;
   export default text;
 }
-
-declare module "handlebars/runtime.js" {
-  export { default } from "handlebars";
-}

@@ -14,21 +14,21 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { build } from "esbuild";
 import type { BuildOptions, Plugin } from "esbuild";
-import { bundleIn, bundleWrapper, scriptOf, started } from "../cli/bundle.ts";
+import { bundleIn, bundleWrapper, scriptOf, runBundle } from "../cli/bundle.ts";
 import type { Bundle, Work } from "../cli/bundle.ts";
 import type { Engine } from "../cli/load-engine.ts";
 import { grammarFile } from "../lib/formats/hcl-syntax.ts";
 import { jsonText } from "../lib/render/json.ts";
 import { unicodeEscape } from "../lib/render/quote/scalar.ts";
 import manifest from "../package.json" with { type: "json" };
-import { buildStamp, isBuilt, recordBuild } from "./build-stamp.ts";
+import { buildInputs, isBuilt, recordBuild } from "./build-stamp.ts";
 import { licenceNotices } from "./licence-notices.ts";
 import { ownZod } from "./own-zod.ts";
 import { templateModule, templateModuleId } from "./template-module.ts";
 
 // npm asks twice when it installs from git, and the tests ask on every run.
-const stamp = buildStamp();
-if (isBuilt(stamp)) process.exit();
+const sources = buildInputs();
+if (isBuilt(sources)) process.exit();
 
 const precompiled = templateModule("templates");
 const templates: Plugin = {
@@ -103,7 +103,7 @@ const grammar = "node_modules/@tree-sitter-grammars/tree-sitter-hcl/tree-sitter-
 copyFileSync(grammar, grammarFile);
 const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 writeFileSync("dist/LICENSES.txt", licenceNotices([...inputs, grammar]));
-const engine = started<Engine>(
+const engine = runBundle<Engine>(
   scriptOf(engineFile).runInThisContext() as Bundle,
   resolve("dist"),
   createRequire(resolve(engineFile)),
@@ -119,4 +119,4 @@ await build({ entryPoints: ["scripts/code-cache.ts"], outfile: writer, bundle: t
 for (const work of ["commands", "generate", "lint"] satisfies Work[])
   execFileSync(process.execPath, [writer, work, join(sample, "platform")], { stdio: ["ignore", "ignore", "inherit"] });
 rmSync(sample, { recursive: true });
-recordBuild(stamp);
+recordBuild(sources);

@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { resolve } from "node:path";
-import { bundleIn, bytecodeIn, scriptOf, sealOf, started } from "../cli/bundle.ts";
+import { bundleIn, bytecodeIn, scriptOf, sealOf, runBundle } from "../cli/bundle.ts";
 import type { Bundle, Work } from "../cli/bundle.ts";
 import type { Engine } from "../cli/load-engine.ts";
 import type * as program from "../cli/program.ts";
@@ -15,15 +15,15 @@ const bundle = script.runInThisContext() as Bundle;
 
 const typical: Record<Work, () => Promise<unknown>> = {
   // A command would load the engine and set V8's flags, and the bytecode would then be tied to those.
-  commands: () => started<typeof program>(bundle, dist, load).run(["node", "keelson", "generate", "--help"]),
+  commands: () => runBundle<typeof program>(bundle, dist, load).run(["node", "keelson", "generate", "--help"]),
   async generate() {
-    const engine = started<Engine>(bundle, dist, load);
+    const engine = runBundle<Engine>(bundle, dist, load);
     const flags = { topology: resolve("examples/platform.yaml"), out };
     await engine.generateReport(await engine.generate(engine.lazyToolkit, process.cwd(), flags));
     engine.printOutcome(await engine.checkReport(await engine.check(engine.lazyToolkit, process.cwd(), flags)), {});
   },
   async lint() {
-    const engine = started<Engine>(bundle, dist, load);
+    const engine = runBundle<Engine>(bundle, dist, load);
     await (
       await engine.lintCommand()
     ).lint(await engine.lazyToolkit.generatorsFor(), out, { paths: ["."], options: {} });

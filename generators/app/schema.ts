@@ -1,4 +1,4 @@
-import * as z from "../../lib/topology/lazy-zod.ts";
+import * as z from "../../lib/lazy-zod.ts";
 import { byName, httpsUrl, name, textLine, url, word } from "../../lib/topology/fields.ts";
 import { datacenters, jobMeta, nodePool, pemCertificates } from "../../platforms/nomad/fields.ts";
 

@@ -1,4 +1,4 @@
-import * as z from "../../lib/topology/lazy-zod.ts";
+import * as z from "../../lib/lazy-zod.ts";
 import { byName, freeText, host, hostname, name, port, word } from "../../lib/topology/fields.ts";
 import { pemCertificates } from "../../platforms/nomad/fields.ts";
 

@@ -1,4 +1,4 @@
-import * as z from "../../lib/topology/lazy-zod.ts";
+import * as z from "../../lib/lazy-zod.ts";
 import { byName, exactVersion, host, hostname, passThrough, port, url, word } from "../../lib/topology/fields.ts";
 import {
   datacenters,

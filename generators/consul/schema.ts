@@ -1,4 +1,4 @@
-import * as z from "../../lib/topology/lazy-zod.ts";
+import * as z from "../../lib/lazy-zod.ts";
 import { byName, host, hostname, ipAddress, name, passThrough, port, word } from "../../lib/topology/fields.ts";
 import { objectName } from "../../platforms/kubernetes/fields.ts";
 import { chartVersionForm, isOlderThanKnown, newestRelease, oldestLine } from "./charts/versions.ts";

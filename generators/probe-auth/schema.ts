@@ -1,4 +1,4 @@
-import * as z from "../../lib/topology/lazy-zod.ts";
+import * as z from "../../lib/lazy-zod.ts";
 import { absolutePath, byName, hostname, name, passThrough, port, word } from "../../lib/topology/fields.ts";
 import { image, objectName } from "../../platforms/kubernetes/fields.ts";
 import { servers } from "./model/image.ts";

@@ -2,6 +2,8 @@ export interface HclLine {
   readonly text: string;
   /** The body or the end marker of a heredoc. */
   readonly isHeredoc: boolean;
+  /** Whether it starts inside a string or a comment that an earlier line opened. */
+  readonly isContinued: boolean;
   /** Brackets opened less brackets closed, outside strings and comments. */
   readonly opened: number;
 }
@@ -19,9 +21,10 @@ export function hclLines(source: string): HclLine[] {
   return source.split("\n").map((text) => {
     if (endMarker !== undefined) {
       if (text.trim() === endMarker) endMarker = undefined;
-      return { text, isHeredoc: true, opened: 0 };
+      return { text, isHeredoc: true, isContinued: false, opened: 0 };
     }
     const before = depth();
+    const isContinued = open.includes('"') || open.includes("/*");
     for (const token of text.trimEnd().match(tokens) ?? []) {
       const inside = open.at(-1);
       if (inside === "/*") {
@@ -34,6 +37,6 @@ export function hclLines(source: string): HclLine[] {
       else if (closers.has(token)) open.pop();
       else if (token.startsWith("<<")) endMarker = token.replace(/^<<-?/, "");
     }
-    return { text, isHeredoc: false, opened: depth() - before };
+    return { text, isHeredoc: false, isContinued, opened: depth() - before };
   });
 }

@@ -35,17 +35,23 @@ let started: Promise<Parser> | undefined;
 
 export const hclParser = (): Promise<Parser> => (started ??= startParser());
 
-/** Nothing is touched after a quote or a comment that is less simple. */
-const plainStringOrRest = /((?<![^\s=([,:{])"[^"\\$%*]*"(?![^\s,)\]}]))|["#/].*/g;
+/** A string with no escape or template in it. At any other string, or a comment, the rest of the line is skipped. */
+const plainStringOrRest = /((?<![^\s=([,:{])"[^"\\$%]*"(?![^\s,)\]}]))|["#/].*/g;
+const blockHeader = /^\s*[\w-]+(?:\s+"[^"]*")+\s*\{/;
 
 /**
- * The same text with the same structure, but without what no grammar is needed to read: a plain string becomes a name,
- * and plain lines of a heredoc become spaces. The parser makes a node of each of their characters, which is half its work.
+ * The same text with the same structure, but without what no grammar is needed to read. The parser makes a node of
+ * each character of a string, which is half its work. So a plain string becomes a number, or a name if it is a block's
+ * label, and the plain lines of a heredoc become spaces.
  */
 export function withoutPlainText(text: string): string {
-  const masked = hclLines(text).map(({ text: line, isHeredoc }) => {
+  const masked = hclLines(text).map(({ text: line, isHeredoc, isContinued }) => {
     if (isHeredoc) return /[$%]\{|^\s*[\w-]*\s*$/.test(line) ? line : " ".repeat(line.length);
-    return line.replace(plainStringOrRest, (found, plain?: string) => (plain ? "s".repeat(plain.length) : found));
+    if (isContinued || !line.includes('"')) return line;
+    const labelsEnd = blockHeader.exec(line)?.[0].length ?? 0;
+    return line.replace(plainStringOrRest, (found, plain: string | undefined, index: number) =>
+      plain ? (index < labelsEnd ? "a" : "1").repeat(plain.length) : found,
+    );
   });
   return masked.join("\n");
 }
@@ -93,17 +99,26 @@ function syntaxErrorIn(root: SyntaxNode, source: Source): Unparsable {
 const pieceLength = 32_768;
 const noPosition = { row: 0, column: 0 };
 
-/**
- * The file's syntax tree, which lasts until the next is asked for. With `plain`, the file's text `withoutPlainText`,
- * a long file comes as several trees, each of whole blocks.
- */
-export function* syntaxOf(parser: Parser, source: Source, plain?: string): Iterable<SyntaxNode> {
-  const text = `${plain ?? source.text}${source.text.endsWith("\n") ? "" : "\n"}`;
-  // A file that is one object cannot be cut.
-  const isCut = plain !== undefined && !/^\{/m.test(plain);
-  for (let startIndex = 0, endIndex = 0; startIndex < text.length; startIndex = endIndex) {
-    const blockEnd = isCut ? text.indexOf("\n}\n", startIndex + pieceLength) : -1;
-    endIndex = blockEnd === -1 ? text.length : blockEnd + 3;
+/** Where the text can be cut into pieces of whole blocks. A wrong cut gives a syntax error. */
+export function pieceEnds(text: string): number[] {
+  const ends: number[] = [];
+  // A file that is one object has no blocks.
+  if (/^\{/m.test(text)) return ends;
+  for (let end = 0; (end = text.indexOf("\n}\n", end + pieceLength)) !== -1;) ends.push(end + 3);
+  return ends;
+}
+
+/** A syntax tree for each piece of `written`, which stands for the source's text. Each lasts until the next is asked for. */
+export function* syntaxOf(
+  parser: Parser,
+  source: Source,
+  written: string,
+  cuts: readonly number[],
+): Iterable<SyntaxNode> {
+  const text = written.endsWith("\n") ? written : `${written}\n`;
+  for (const [index, endIndex] of [...cuts, text.length].entries()) {
+    const startIndex = cuts[index - 1] ?? 0;
+    if (startIndex === endIndex) continue;
     const includedRanges = [{ startIndex, endIndex, startPosition: noPosition, endPosition: noPosition }];
     const syntax = parser.parse(text, null, { includedRanges });
     if (syntax === null) throw new Error("The HCL parser has no grammar");

@@ -1,6 +1,6 @@
 import type { Node as SyntaxNode, Parser } from "web-tree-sitter";
 import { blockBody, labelsOf } from "./hcl-block.ts";
-import { asHcl2, hclParser, syntaxOf, withoutPlainText } from "./hcl-syntax.ts";
+import { asHcl2, hclParser, pieceEnds, syntaxOf, withoutPlainText } from "./hcl-syntax.ts";
 import type { Mapping } from "./key-path.ts";
 import type { Range, Source } from "./source.ts";
 import { deepestNesting, itemOf, scalar, tooDeep, TreeBuilder, Unparsable } from "./tree.ts";
@@ -103,8 +103,6 @@ class HclBuilder extends TreeBuilder {
         !this.reading.allowsHcl1
       )
         throw new Unparsable(range, "Each attribute and block needs a line of its own.");
-      // It looked like a name to the parser.
-      if (this.#firstCharacter(node) === '"') throw new Unparsable(range, "This is not valid HCL.");
       lastEnd = endIndex;
       const parts = this.#partsOf(node);
       return parts.length > 2 ? this.#block(node, parts, data, depth) : this.#pair(range, parts, data, depth);
@@ -193,15 +191,22 @@ class HclBuilder extends TreeBuilder {
   }
 }
 
-function parseWith(parser: Parser, source: Source, reading: HclReading, plain?: string): Parsed {
+function parseWith(
+  parser: Parser,
+  source: Source,
+  reading: HclReading,
+  text = source.text,
+  cuts: number[] = [],
+): Parsed {
   const builder = new HclBuilder(source, reading);
-  return builder.finish(() => [builder.root(syntaxOf(parser, source, plain))]);
+  return builder.finish(() => [builder.root(syntaxOf(parser, source, text, cuts))]);
 }
 
 /** Blocks become lists, which `Block` reads. An expression that is not a literal becomes the text "${…}". */
 export async function parseHcl(source: Source, reading: HclReading = {}): Promise<Parsed> {
   const parser = await hclParser();
-  const quickly = parseWith(parser, source, reading, withoutPlainText(source.text));
+  const masked = withoutPlainText(source.text);
+  const quickly = parseWith(parser, source, reading, masked, pieceEnds(masked));
   if (quickly.trees.length > 0) return quickly;
   // An error is described from the text as it is written.
   const parsed = parseWith(parser, source, reading);

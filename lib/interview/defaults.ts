@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import * as z from "../topology/lazy-zod.ts";
+import * as z from "../lazy-zod.ts";
 import { valueAt } from "../formats/key-path.ts";
 import type { KeyPath } from "../formats/key-path.ts";
 import { defaultOf, schemasAt } from "../topology/schema-walk.ts";

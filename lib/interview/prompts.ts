@@ -1,4 +1,4 @@
-import * as z from "../topology/lazy-zod.ts";
+import * as z from "../lazy-zod.ts";
 import { formatPath } from "../formats/key-path.ts";
 import { Refusal } from "../errors.ts";
 import { normalise } from "../topology/normalise.ts";

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import * as z from "../topology/lazy-zod.ts";
+import * as z from "../lazy-zod.ts";
 import type { Inheritance } from "../presets/inheritance.ts";
 import { finding, nowhere } from "../rules/finding.ts";
 import type { Finding } from "../rules/finding.ts";

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import * as z from "../topology/lazy-zod.ts";
+import * as z from "../lazy-zod.ts";
 import { coloured } from "../report/style.ts";
 import { withWayOut } from "./prompts.ts";
 import type { Prompt, Prompter } from "./question.ts";

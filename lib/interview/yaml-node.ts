@@ -2,7 +2,7 @@ import { Pair, Scalar, YAMLMap, YAMLSeq } from "yaml";
 import type { Node } from "yaml";
 import { isMapping } from "../formats/key-path.ts";
 import { Commented, commentLines, wholeComment, withoutOwnComments } from "../render/commented.ts";
-import { yamlStyle } from "../render/quote/yaml.ts";
+import { refuseInstance, yamlStyle } from "../render/quote/yaml.ts";
 
 /** A comment in the form that `yaml` keeps it. */
 export const commentText = (comment: string): string =>
@@ -15,7 +15,7 @@ const commentBefore = (item: unknown): Pick<Node, "commentBefore"> => ({
 });
 
 function scalarNode(value: unknown, isKey = false): Scalar {
-  if (typeof value === "object" && value !== null) throw new TypeError("Only plain data can be written as YAML");
+  refuseInstance(value);
   return Object.assign(new Scalar(value), { type: typeof value === "string" ? yamlStyle(value, isKey) : undefined });
 }
 

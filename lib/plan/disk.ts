@@ -51,8 +51,11 @@ export class Disk {
     const found = this.#find(path);
     if (typeof found === "object") return found;
     if (found !== "file") return blocking(found, path);
-    // Most files are just as expected, and Node reads text much faster than bytes.
-    if (expected !== undefined && this.#reading(path, (file) => readFileSync(file, "utf8")) === expected)
+    // Most files are just as expected, and Node reads text much faster than bytes. It gives U+FFFD for a damaged byte.
+    if (
+      expected?.includes("\uFFFD") === false &&
+      this.#reading(path, (file) => readFileSync(file, "utf8")) === expected
+    )
       return { kind: "text", text: expected, usesCrlf: false };
     const bytes = this.bytesOf(path);
     const { text, usesCrlf, damagedLine } = decode(bytes);

@@ -39,7 +39,7 @@ export interface FilePolicy {
   readonly shared: boolean;
   /** For a shared list, the lines that are on record as the user's. */
   readonly theirs?: string | undefined;
-  /** It takes every generator, which most runs do not load. */
+  /** A function, because it loads every generator and only a merge needs it. */
   naming(): Promise<Naming>;
 }
 

@@ -8,6 +8,7 @@ import { rulesOf } from "../rules/catalogue.ts";
 import { reportChanges } from "../rules/runner.ts";
 import { finding } from "../rules/finding.ts";
 import type { Finding } from "../rules/finding.ts";
+import { yamlData } from "../formats/yaml.ts";
 import { layerOf, parseSource } from "../topology/layer.ts";
 import { topologySchema } from "../topology/schema.ts";
 import { checkTopology } from "../topology/topology.ts";
@@ -26,7 +27,7 @@ function readEarlier(text: string, generators: readonly Generator[]): Earlier {
     return { data: source.data, models: active };
   } catch (error) {
     // A damaged record costs the warnings and nothing else.
-    if (error instanceof Refusal) return { data: undefined, models: new Map() };
+    if (error instanceof Refusal) return { data: yamlData(text)[0], models: new Map() };
     throw error;
   }
 }

@@ -47,7 +47,7 @@ export interface PlanOptions {
   /** The topology that changes in an output folder are judged against. By default, the one recorded there. */
   readonly earlierTopology?: ((folder: string) => string | undefined) | undefined;
   /** Plans of the same outputs, made a moment ago. Merges and warnings are taken from them where the texts are the same. */
-  readonly drafts?: readonly Plan[] | undefined;
+  readonly previews?: readonly Plan[] | undefined;
 }
 
 export interface Plan {
@@ -124,17 +124,17 @@ function withSuccessors(files: readonly PlannedFile[], disk: Disk): PlannedFile[
   });
 }
 
-const isSameMerge = (drafted: PlannedFile, { base, disk, rename }: FileVersions): boolean =>
-  drafted.base === base && drafted.disk === disk && drafted.rename === undefined && rename === undefined;
+const isSameMerge = (known: PlannedFile, { base, disk, rename }: FileVersions): boolean =>
+  known.base === base && known.disk === disk && known.rename === undefined && rename === undefined;
 
 async function planFiles(
   output: Output,
   disk: Disk,
   options: PlanOptions,
-  draft: Plan | undefined,
+  preview: Plan | undefined,
 ): Promise<Pick<Plan, "files" | "steps">> {
-  const merges = draft?.files.filter(({ status }) => status === "merged" || status === "conflicted");
-  const drafted = new Map(merges?.map((file) => [file.path, file]));
+  const merges = preview?.files.filter(({ status }) => status === "merged" || status === "conflicted");
+  const mergesByPath = new Map(merges?.map((file) => [file.path, file]));
   const owned = new Set([...ownedPaths(disk), ...ownedAbove(disk, output.below)]);
   const rendered = new Map(output.files.map((file) => [placeOf(file, disk, owned), file]));
   const paths = [...new Set([...rendered.keys(), ...owned])].toSorted();
@@ -154,7 +154,7 @@ async function planFiles(
     const file = rendered.get(path);
     const overwrite = force || restore.some((chosen) => isInside(chosen, join(output.folder, path)));
     const shared = file === undefined ? isLineList(path) && !path.includes("/") : file.shared === true;
-    const known = shared ? undefined : drafted.get(path);
+    const known = shared ? undefined : mergesByPath.get(path);
     const decided =
       known && isSameMerge(known, versions)
         ? known
@@ -185,8 +185,8 @@ export async function planOutput(output: Output, options: PlanOptions): Promise<
   const { cwd, toolkit, earlierTopology: earlierIn = (folder) => recordedTopology(new Disk(folder, cwd)) } = options;
   const disk = new Disk(output.folder, cwd);
   refuseNewerFormat(disk);
-  const draft = options.drafts?.find((plan) => plan.output === output);
-  const { files, steps } = await planFiles(output, disk, options, draft);
+  const preview = options.previews?.find((plan) => plan.output === output);
+  const { files, steps } = await planFiles(output, disk, options, preview);
 
   const { environment } = output;
   const header = "The topology as last generated, with presets and defaults applied.";
@@ -194,8 +194,8 @@ export async function planOutput(output: Output, options: PlanOptions): Promise<
   // A project's first environment takes over from what was generated at its root.
   const earlier = environment && (earlierIn(output.folder) ?? (output.name === undefined ? undefined : earlierIn(cwd)));
   const isChanged = environment && earlier !== undefined && earlier !== topology;
-  const drafted = draft?.earlierTopology === earlier ? draft?.harms : undefined;
-  const harms = drafted ?? (isChanged ? harmfulChanges(earlier, environment, await toolkit.generatorsFor()) : []);
+  const knownHarms = preview?.earlierTopology === earlier ? preview?.harms : undefined;
+  const harms = knownHarms ?? (isChanged ? harmfulChanges(earlier, environment, await toolkit.generatorsFor()) : []);
   return {
     output,
     files,

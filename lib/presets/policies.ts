@@ -1,4 +1,4 @@
-import * as z from "../topology/lazy-zod.ts";
+import * as z from "../lazy-zod.ts";
 import { formatPath, isMapping, parsePath, valueAt } from "../formats/key-path.ts";
 import type { KeyPath } from "../formats/key-path.ts";
 import { finding } from "../rules/finding.ts";

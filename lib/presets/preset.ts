@@ -1,4 +1,4 @@
-import * as z from "../topology/lazy-zod.ts";
+import * as z from "../lazy-zod.ts";
 import { Refusal, refuseOnErrors } from "../errors.ts";
 import type { Generator } from "../generator.ts";
 import { finding } from "../rules/finding.ts";

@@ -1,4 +1,4 @@
-import * as z from "../topology/lazy-zod.ts";
+import * as z from "../lazy-zod.ts";
 import { textLine } from "../topology/fields.ts";
 import { wordIssue } from "../topology/schema-problems.ts";
 import { variableName } from "../topology/schema.ts";

@@ -136,7 +136,7 @@ export async function renderEnvironment(
       return generator.files(model, context);
     });
     const summaries = new Map(generators.map(({ name, summary }) => [name, summary]));
-    const overview = { ...declarations, parts, summaries, fixes: fixesIn(own, generators) };
+    const overview = { ...declarations, parts, summaries, fixes: fixesIn(own, [...modelled.active.keys()]) };
     const all = [
       ...active.flatMap(([generator, model]) => generator.overviewFiles?.(model, overview, context) ?? []),
       ...own,

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import * as z from "../topology/lazy-zod.ts";
+import * as z from "../lazy-zod.ts";
 import { messageOf, Refusal } from "../errors.ts";
 import { jsonText } from "../render/json.ts";
 import { finding, inFile } from "../rules/finding.ts";

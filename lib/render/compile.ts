@@ -2,7 +2,7 @@ import Handlebars from "handlebars";
 import { defaultQuoter, operators, quoters, ruleQuoters } from "./helpers.ts";
 import type { Helper } from "./helpers.ts";
 import { memberOf } from "./template-run.ts";
-import type { Frame, TemplateRun } from "./template-run.ts";
+import type { Frame, InlinePartial, TemplateRun } from "./template-run.ts";
 import type { Template } from "./templates.ts";
 
 const quoterNames = new Set([...Object.keys(quoters), ...ruleQuoters]);
@@ -36,12 +36,16 @@ class Quoting extends Handlebars.Visitor {
   }
 }
 
-/** Without the white space that Handlebars takes out around blocks, unless `parse` leaves that for later. */
-export function parseTemplate(name: string, source: string, parse = Handlebars.parse): hbs.AST.Program {
-  const program = parse(source.replaceAll("\r\n", "\n"));
+const withLf = (source: string): string => source.replaceAll("\r\n", "\n");
+
+function quoted(name: string, program: hbs.AST.Program): hbs.AST.Program {
   new Quoting(defaultQuoter(name)).accept(program);
   return program;
 }
+
+/** For the build, which translates the tree itself. */
+export const parseTemplate = (name: string, source: string): hbs.AST.Program =>
+  quoted(name, Handlebars.parse(withLf(source)));
 
 /** Handlebars' own strict mode misses names in #if, #each and helper arguments. */
 function strict(value: unknown): unknown {
@@ -58,23 +62,35 @@ function strict(value: unknown): unknown {
   });
 }
 
+interface PartialCall {
+  readonly data: Frame;
+  readonly partials: Readonly<Record<string, InlinePartial>>;
+}
+
 function optionsFor(run: TemplateRun): RuntimeOptions {
   // Handlebars gives a helper one more argument, its options.
   const helpers = Object.entries(run.helpers).map(([name, helper]): [string, Helper] => [
     name,
     (...values) => helper(...values.slice(0, -1)),
   ]);
-  const partials = run.names.map((name) => [
-    name,
-    (view: unknown, { data }: { data: Frame }) => run.partial(name, view, data, ""),
-  ]);
-  return { helpers: Object.fromEntries(helpers), partials: Object.fromEntries(partials) };
+  const partialOf =
+    (name: string) =>
+    (view: unknown, { data, partials }: PartialCall): string => {
+      const inline = Object.entries(partials).filter(([key, partial]) => partial !== files[key]);
+      return { ...run, inline: new Map(inline) }.partial(name, view, data, "");
+    };
+  const files: Record<string, unknown> = Object.fromEntries(run.names.map((name) => [name, partialOf(name)]));
+  const partials = { ...files, ...Object.fromEntries(run.inline ?? []) };
+  return { helpers: Object.fromEntries(helpers), partials: partials as RuntimeOptions["partials"] };
 }
 
 /** For a preset's templates, which cannot be compiled ahead. */
 export function compileTemplate(name: string, source: string): Template {
-  const template = Handlebars.compile(parseTemplate(name, source, Handlebars.parseWithoutProcessing), compileOptions);
-  let options: RuntimeOptions | undefined;
-  return (run, view, data) =>
-    template(strict(view), { ...(options ??= optionsFor(run)), data: { ...data, root: strict(data.root) } });
+  // Compiling trims the lines of blocks, which must not happen twice.
+  const template = Handlebars.compile(quoted(name, Handlebars.parseWithoutProcessing(withLf(source))), compileOptions);
+  return (run, view, data) => {
+    const context = strict(view);
+    const root = data.root === view ? context : strict(data.root);
+    return template(context, { ...optionsFor(run), data: { ...data, root } });
+  };
 }

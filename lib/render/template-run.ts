@@ -12,11 +12,15 @@ export interface Frame {
 
 type Body = (view: unknown, data: Frame) => string;
 
+export type InlinePartial = (view: unknown, options: { readonly data: Frame }) => string;
+
 /** All that a compiled template calls. */
 export interface TemplateRun {
   readonly helpers: Readonly<Record<string, Helper>>;
-  /** Those of the templates, any of which can be a partial. */
+  /** The path of every template. Any of them can be used as a partial. */
   readonly names: readonly string[];
+  /** The partials that a preset's template, further up the chain of calls, has defined with `#*inline`. */
+  readonly inline?: ReadonlyMap<string, InlinePartial>;
   partial(name: string, view: unknown, data: Frame, indent: string): string;
   get(holder: unknown, name: string): unknown;
   isTruthy(value: unknown): boolean;
@@ -33,13 +37,19 @@ export function memberOf(holder: unknown, name: string): unknown {
   throw new ReferenceError(`The name "${name}" is unknown. Known here: ${Object.keys(holder).join(", ")}`);
 }
 
-function each(items: unknown, { root }: Frame, body: Body): string | undefined {
+function each(items: unknown, data: Frame, body: Body): string | undefined {
   if (typeof items !== "object" || items === null) return undefined;
   const keys = Array.isArray(items) ? undefined : Object.keys(items);
   const values: unknown[] = Array.isArray(items) ? items : Object.values(items);
   let text: string | undefined;
   values.forEach((value, index) => {
-    const frame = { root, key: keys?.[index] ?? index, index, first: index === 0, last: index === values.length - 1 };
+    const frame = {
+      ...data,
+      key: keys?.[index] ?? index,
+      index,
+      first: index === 0,
+      last: index === values.length - 1,
+    };
     text = (text ?? "") + body(value, frame);
   });
   return text;

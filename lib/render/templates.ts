@@ -35,6 +35,7 @@ export class Templates {
       if (rule === undefined) throw new ReferenceError(`The rule "${String(id)}" is unknown`);
       return rule;
     };
+    const textOf = this.#text.bind(this);
     this.#run = {
       ...templateBasics,
       helpers: {
@@ -44,7 +45,13 @@ export class Templates {
         silence: (id) => silenceComment(ruleNamed(id)),
       },
       names: Object.keys(builtIn),
-      partial: (name, view, data, indent) => indented(this.#text(name, replacements.get(name), view, data), indent),
+      partial(name, view, data, indent) {
+        const inline = this.inline?.get(name);
+        return indented(
+          inline ? inline(view, { data }) : textOf(name, replacements.get(name), this, view, data),
+          indent,
+        );
+      },
     };
   }
 
@@ -53,14 +60,14 @@ export class Templates {
   }
 
   run(name: string, view: object, template: PresetTemplate | undefined = this.replacements.get(name)): string {
-    return this.#text(name, template, view, { root: view });
+    return this.#text(name, template, this.#run, view, { root: view });
   }
 
-  #text(name: string, preset: PresetTemplate | undefined, view: unknown, data: Frame): string {
+  #text(name: string, preset: PresetTemplate | undefined, run: TemplateRun, view: unknown, data: Frame): string {
     try {
       const template = preset ?? this.builtIn[name];
       if (template === undefined) throw new ReferenceError("There is no such template");
-      return template.run(this.#run, view, data);
+      return template.run(run, view, data);
     } catch (error) {
       if (error instanceof UnquotableText || error instanceof KeelsonError) throw error;
       if (preset !== undefined)

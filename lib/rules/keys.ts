@@ -72,7 +72,7 @@ const usualTypes: Record<string, KeyType> = {
   map: { expected: "a map", fits: isMapping },
 };
 
-/** A key's first step, its own columns if the line is its own, and with them all the lines that follow for keys below it. */
+/** Matches a key's line together with the lines below it. It captures the key's name, and its columns if it has a line. */
 const keyWithChildren = /^([^#\s.][^\t\r\n.]*)(?:\t(.*)|\..*)?(?:\r?\n(?: |\1\.).*)*/gm;
 
 /** Its lines are read when they are first asked for, since a document uses few of a program's keys. */

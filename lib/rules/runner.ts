@@ -22,6 +22,10 @@ const reporting =
   (path, message, detail) =>
     report(rule, path, message, detail);
 
+function noCompany(): never {
+  throw new TypeError("A rule about a kind that is judged alone cannot ask for other documents");
+}
+
 /** Runs rules over documents that are judged together. It is the same for those that are built and those that are found. */
 export class Runner {
   readonly #detectors: ReadonlyMap<DocumentKind, readonly DetectorOf<"document">[]>;
@@ -43,6 +47,7 @@ export class Runner {
   faultsIn(document: Document): Fault[] {
     const faults: Fault[] = [];
     const company = { ...this.#company, file: "file" in document ? document.file : undefined };
+    if (document.kind.isJudgedAlone) company.all = noCompany;
     for (const { rule, run } of this.#detectors.get(document.kind) ?? []) {
       const flag: Flag = (path, message, detail) => void faults.push({ rule, path, message, ...detail });
       run(document.data as never, flag, company);

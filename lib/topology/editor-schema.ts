@@ -1,4 +1,4 @@
-import * as z from "./lazy-zod.ts";
+import * as z from "../lazy-zod.ts";
 import { isMapping, valueAt } from "../formats/key-path.ts";
 import type { Mapping } from "../formats/key-path.ts";
 

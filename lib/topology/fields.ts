@@ -1,4 +1,4 @@
-import * as z from "./lazy-zod.ts";
+import * as z from "../lazy-zod.ts";
 import { limits } from "./limits.ts";
 import { familyOf } from "./networks.ts";
 

@@ -1,4 +1,4 @@
-import * as z from "./lazy-zod.ts";
+import * as z from "../lazy-zod.ts";
 import type { Generator } from "../generator.ts";
 import { jsonSchemaOf } from "./editor-schema.ts";
 import { word } from "./fields.ts";

@@ -10,8 +10,9 @@ import {
   writeFileSync,
 } from "node:fs";
 import type { Stats } from "node:fs";
-import { dirname, join, posix } from "node:path";
-import * as z from "../topology/lazy-zod.ts";
+import { dirname, join } from "node:path";
+import * as z from "../lazy-zod.ts";
+import { groupBy } from "../models/group-by.ts";
 import { Disk, inOutput } from "../plan/disk.ts";
 import { statePaths } from "../plan/state.ts";
 import { isInside } from "../topology/text-file.ts";
@@ -29,26 +30,22 @@ export type WriteStep = readonly Change[];
 
 const moveSchema = z.object({
   path: z.string(),
-  /** The name of the file, or of the whole new folder, that waits to be moved. Null for a removal. */
-  staged: z.int().nullable(),
-  /** The file's path inside such a folder. */
-  inside: z.string().optional(),
+  /** The name under which the file waits, or `tree` if it waits under its own path there. Null for a removal. */
+  staged: z.union([z.int(), z.literal("tree")]).nullable(),
   stamp: z.string().nullable(),
 });
 const journalSchema = z.array(z.array(moveSchema));
 type Journal = z.infer<typeof journalSchema>;
 type Move = Journal[number][number];
 
-interface NewFolder {
-  readonly folder: string;
-  readonly staged: number;
-}
-
 const pendingIn = (out: string, name?: string): string =>
   inOutput(out, name === undefined ? statePaths.pending : `${statePaths.pending}/${name}`);
 
-const stagedFile = (out: string, { staged, inside }: Move): string =>
-  pendingIn(out, inside === undefined ? String(staged) : `${staged}/${inside}`);
+const stagedName = ({ path, staged }: Move): string => (staged === "tree" ? `tree/${path}` : String(staged));
+
+/** The folder at the top of the output, or of its records, that a path is in. */
+const topFolderOf = (path: string): string | undefined =>
+  /^(?:\.keelson\/[^/]+|(?!\.\.\/|\.keelson\/)[^/]+)(?=\/)/.exec(path)?.[0];
 
 const statsOf = (path: string): Stats | undefined => lstatSync(path, { throwIfNoEntry: false });
 
@@ -73,28 +70,23 @@ function folderMaker(): { make(folder: string): void; forget(): void } {
 
 /**
  * Writes every new text aside. This is where a full disk shows, before the project has changed.
- * A folder that does not exist yet is built there whole, so that one move puts all its files in place.
+ * A top folder that does not exist yet is built whole, so that one move can put all its files in place.
  */
 export function stage(out: string, steps: readonly WriteStep[]): Journal {
   mkdirSync(pendingIn(out));
   let count = 0;
   const folders = folderMaker();
-  const newTops = new Map<string, NewFolder | undefined>([[".", undefined]]);
-  const newTopOf = (folder: string): NewFolder | undefined => {
-    if (newTops.has(folder)) return newTops.get(folder);
-    const above = newTopOf(posix.dirname(folder));
-    newTops.set(folder, above ?? (statsOf(inOutput(out, folder)) ? undefined : { folder, staged: ++count }));
-    return newTops.get(folder);
-  };
+  const tops = new Set(steps.flat().map(({ path }) => topFolderOf(path)));
+  const newTops = new Set([...tops].filter((top) => top !== undefined && !statsOf(inOutput(out, top))));
   const journal = steps.map((step) =>
     step.map(({ path, content, mode = 0o644 }): Move => {
-      const top = newTopOf(posix.dirname(path));
-      const existing = top ? undefined : statsOf(inOutput(out, path));
+      const isInNewFolder = newTops.has(topFolderOf(path));
+      const existing = isInNewFolder ? undefined : statsOf(inOutput(out, path));
       const stamp = stampOf(existing);
       if (content === undefined) return { path, stamp, staged: null };
-      const move = { path, stamp, staged: top?.staged ?? ++count, inside: top && path.slice(top.folder.length + 1) };
-      const file = stagedFile(out, move);
-      if (top) folders.make(dirname(file));
+      const move: Move = { path, stamp, staged: isInNewFolder ? "tree" : ++count };
+      const file = pendingIn(out, stagedName(move));
+      if (isInNewFolder) folders.make(dirname(file));
       // With the encoding named, Node writes text without first copying it into a buffer.
       writeFileSync(file, content, { mode, encoding: "utf8" });
       if (existing !== undefined) chmodSync(file, (existing.mode & 0o777) | (mode & 0o100));
@@ -126,24 +118,34 @@ function apply(out: string, moves: readonly Move[]): void {
       continue;
     }
     folders.make(dirname(target));
-    renameSync(stagedFile(out, move), target);
+    renameSync(pendingIn(out, stagedName(move)), target);
   }
   discardStaged(out);
 }
 
-/** One move for each new folder. The records go last, so that no base is there before its file. */
-function wholeMoves(journal: Journal): Move[] {
-  const moves = new Map<number | string, Move>();
-  for (const { path, staged, inside, stamp } of journal.flat())
-    moves.set(staged ?? path, { path: inside === undefined ? path : path.slice(0, -inside.length - 1), staged, stamp });
-  const isRecord = ({ path }: Move): number => Number(path.startsWith(`${statePaths.folder}/`));
-  return [...moves.values()].toSorted((a, b) => isRecord(a) - isRecord(b));
+/** One move for each new folder, unless something has made that folder since. Files go first, then bases, then other records. */
+function wholeMoves(out: string, journal: Journal): Move[] {
+  const byTop = groupBy(journal.flat(), ({ path, staged }) => (staged === "tree" ? topFolderOf(path) : undefined));
+  const spellings = groupBy([...byTop.keys()], (top) => top?.toLowerCase());
+  const moves = [...byTop].flatMap(([top, files]): readonly Move[] => {
+    // On macOS and Windows, Docs/ and docs/ are one folder.
+    const isWhole = top !== undefined && spellings.get(top.toLowerCase())?.length === 1 && !statsOf(inOutput(out, top));
+    return isWhole ? [{ path: top, staged: "tree", stamp: null }] : files;
+  });
+  const rank = ({ path }: Move): number =>
+    !path.startsWith(`${statePaths.folder}/`) ? 0 : path.startsWith(statePaths.base) ? 1 : 2;
+  return moves.toSorted((a, b) => rank(a) - rank(b));
 }
 
 /** From the moment the journal has its name, the write will be completed: now, or by the next run. */
 export function commit(out: string, journal: Journal): void {
-  renameSync(pendingIn(out, "journal.new"), join(out, statePaths.journal));
-  apply(out, wholeMoves(journal));
+  try {
+    renameSync(pendingIn(out, "journal.new"), join(out, statePaths.journal));
+  } catch (error) {
+    discardStaged(out);
+    throw error;
+  }
+  apply(out, wholeMoves(out, journal));
 }
 
 function readJournal(out: string): Journal {
@@ -159,9 +161,10 @@ export function recover(out: string): void {
   if (!statsOf(pendingIn(out))?.isDirectory()) return discardStaged(out);
   const disk = new Disk(out, out);
   const isDone = (move: Move): boolean =>
-    !existsSync(move.staged === null ? join(out, move.path) : stagedFile(out, move));
-  const isSafe = ({ path, inside = "", stamp }: Move): boolean =>
-    !/(^|[/\\])(\.\.|\.git)([/\\]|$)/i.test(`${path}/${inside}`) &&
+    !existsSync(move.staged === null ? join(out, move.path) : pendingIn(out, stagedName(move)));
+  const isSafe = ({ path, stamp, staged }: Move): boolean =>
+    !/(^|[/\\])(\.\.|\.git)([/\\]|$)/i.test(path) &&
+    !(staged === "tree" && "at" in disk.read(`${statePaths.pending}/tree/${path}`)) &&
     isInside(out, join(out, path)) &&
     !("at" in disk.read(path)) &&
     stampOf(statsOf(join(out, path))) === stamp;

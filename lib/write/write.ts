@@ -86,8 +86,8 @@ export async function writeOutputs(
 ): Promise<Plan[]> {
   const disks = outputs.map((output) => new Disk(output.folder, options.cwd));
   disks.forEach(refuseNewerFormat);
-  const drafts = disks.some(isBusy) ? undefined : await planAll(outputs, options);
-  if (drafts?.every((plan) => plan.steps.length === 0) && projectFiles.size === 0) return drafts;
+  const previews = disks.some(isBusy) ? undefined : await planAll(outputs, options);
+  if (previews?.every((plan) => plan.steps.length === 0) && projectFiles.size === 0) return previews;
   const existing = outputs.map(({ folder }) => ({
     state: join(folder, statePaths.folder),
     upTo: nearestExisting(join(folder, statePaths.folder)),
@@ -99,7 +99,7 @@ export async function writeOutputs(
     const recorded = new Map(folders.map((folder) => [folder, recordedTopology(new Disk(folder, options.cwd))]));
     for (const { folder } of outputs) recover(folder);
     // Planned under the lock, since another run may have written in the meantime.
-    const plans = await planAll(outputs, { ...options, drafts, earlierTopology: (folder) => recorded.get(folder) });
+    const plans = await planAll(outputs, { ...options, previews, earlierTopology: (folder) => recorded.get(folder) });
     writePlans(plans, projectFiles);
     return plans;
   } catch (error) {

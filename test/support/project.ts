@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import * as z from "../../lib/topology/lazy-zod.ts";
+import * as z from "../../lib/lazy-zod.ts";
 import { app } from "../../generators/app/generator.ts";
 import { toolkit as builtIn } from "./toolkit.ts";
 import { check } from "../../lib/commands/check.ts";

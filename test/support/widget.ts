@@ -1,4 +1,4 @@
-import * as z from "../../lib/topology/lazy-zod.ts";
+import * as z from "../../lib/lazy-zod.ts";
 import { app } from "../../generators/app/generator.ts";
 import { toolkit as builtIn } from "./toolkit.ts";
 import { placeIn } from "../../lib/import/importer.ts";

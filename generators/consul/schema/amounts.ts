@@ -1,4 +1,4 @@
-import * as z from "../../../lib/topology/lazy-zod.ts";
+import * as z from "../../../lib/lazy-zod.ts";
 import { word } from "../../../lib/topology/fields.ts";
 
 export const cpu = word(/^([1-9]\d*m|[1-9]\d*(\.\d+)?|0\.\d*[1-9])$/, "a number of cores such as 2, 0.5 or 500m");

@@ -1,4 +1,4 @@
-import * as z from "../../../lib/topology/lazy-zod.ts";
+import * as z from "../../../lib/lazy-zod.ts";
 import { freeText, hostname, name, passThrough, port, word } from "../../../lib/topology/fields.ts";
 import { objectName } from "../../../platforms/kubernetes/fields.ts";
 import { datacenterName } from "./names.ts";

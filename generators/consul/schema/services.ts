@@ -1,4 +1,4 @@
-import * as z from "../../../lib/topology/lazy-zod.ts";
+import * as z from "../../../lib/lazy-zod.ts";
 import { freeText, host, name, port, textLine, word } from "../../../lib/topology/fields.ts";
 import { image, labelKey, labelValue, objectName } from "../../../platforms/kubernetes/fields.ts";
 import { datacenterName } from "./names.ts";

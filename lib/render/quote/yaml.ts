@@ -34,9 +34,14 @@ export function yamlString(text: string, indent?: string): string {
   }
 }
 
+export function refuseInstance(value: unknown): void {
+  if (typeof value === "object" && value !== null) throw new TypeError("Only plain data can be written as YAML");
+}
+
 export function yamlScalar(value: unknown, indent: string): string {
   if (typeof value === "string") return yamlString(value, indent);
-  if (typeof value === "object" && value !== null) throw new TypeError("Only plain data can be written as YAML");
+  refuseInstance(value);
+  if (Object.is(value, -0)) return "-0";
   if (typeof value !== "number" || Number.isFinite(value)) return String(value ?? null);
   return Number.isNaN(value) ? ".nan" : String(value).replace("Infinity", ".inf");
 }

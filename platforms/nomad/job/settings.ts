@@ -1,4 +1,4 @@
-import * as z from "../../../lib/topology/lazy-zod.ts";
+import * as z from "../../../lib/lazy-zod.ts";
 import { isMapping, valueAt } from "../../../lib/formats/key-path.ts";
 import type { KeyPath, Mapping } from "../../../lib/formats/key-path.ts";
 import { KeyList } from "../../../lib/rules/keys.ts";

@@ -1,4 +1,4 @@
-import * as z from "../../../lib/topology/lazy-zod.ts";
+import * as z from "../../../lib/lazy-zod.ts";
 import { expect, test } from "vitest";
 import { Draft } from "../../../lib/interview/draft.ts";
 import { sessionFor } from "../../../lib/interview/conduct.ts";

@@ -38,6 +38,26 @@ it.each([
   expect(rendered(precompiled, source, view)).toBe(rendered(compileTemplate, source, view));
 });
 
+it("hands a preset's inline partials on, through a built-in template and to another of the preset's", () => {
+  const builtIn = { "middle.hbs": "{{> replaced.hbs}}{{> footer.hbs}}", "footer.hbs": "built in", "replaced.hbs": "" };
+  const own = {
+    "top.hbs": '{{#*inline "slot"}}{{name}}{{/inline}}{{#*inline "footer.hbs"}}!{{/inline}}{{> middle.hbs}}',
+    "replaced.hbs": "{{#> slot}}default{{/slot}} {{eq @root this}}",
+  };
+  const compiled = (sources, compile) =>
+    Object.entries(sources).map(([name, text]) => [name, { file: name, run: compile(name, text) }]);
+  const templates = new Templates(
+    Object.fromEntries(compiled(builtIn, precompiled)),
+    new Map(compiled(own, compileTemplate)),
+    [],
+  );
+
+  expect([templates.run("top.hbs", { name: "n" }), templates.run("middle.hbs", {})]).toEqual([
+    "n true!",
+    "default truebuilt in",
+  ]);
+});
+
 it("refuses an unknown name", () => {
   expect(() => rendered(precompiled, "{{#if typo}}a{{/if}}", { name: "n" })).toThrow(/"typo" is unknown/);
 });

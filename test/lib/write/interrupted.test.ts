@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readdirSync, renameSync, utimesSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, renameSync, symlinkSync, utimesSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { beforeAll, expect, it } from "vitest";
@@ -122,9 +122,9 @@ it("clears a lock so old that its process id has gone to another program", async
 it("merges an edit that is made while it waits for the lock", async () => {
   const repo = copy();
   const outputs = (await locateAndRender(toolkit, repo.root, {})).outputs;
-  const drafts = await planAll(outputs, { cwd: repo.root, toolkit });
+  const previews = await planAll(outputs, { cwd: repo.root, toolkit });
   repo.edit("kept", "mine", "mine, later");
-  const [{ files }] = await planAll(outputs, { cwd: repo.root, toolkit, drafts });
+  const [{ files }] = await planAll(outputs, { cwd: repo.root, toolkit, previews });
 
   expect(files.find(({ path }) => path === "kept").result).toBe("mine, later\n2\nnew\n");
 });
@@ -139,4 +139,21 @@ it("follows no path in a journal out of the output folder", async () => {
     ["keelson.yaml", "out"],
     false,
   ]);
+});
+
+it("takes no file through a link in a journal's folder", async () => {
+  const outside = folderWith({ file: "mine" });
+  const repo = copy();
+  repo.write({ ".keelson/pending/journal.json": JSON.stringify([[{ path: "file", staged: "tree", stamp: null }]]) });
+  symlinkSync(outside, join(repo.root, ".keelson/pending/tree"));
+  await repo.generate();
+
+  expect([repo.has("file"), filesIn(outside)]).toEqual([false, { file: "mine" }]);
+});
+
+it("writes into a new folder that also gets the topology", async () => {
+  const cwd = folderWith({ ".yo-rc.json": '{"generator-keelson": {"topology": "rke2/keelson.yaml"}}' });
+
+  expect((await keelson(cwd, ["init", "--yes", "--starter", "rke2"])).status).toBe(0);
+  expect((await keelson(cwd, ["check", "--strict"])).status).toBe(0);
 });

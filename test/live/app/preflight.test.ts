@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import * as z from "../../../lib/topology/lazy-zod.ts";
+import * as z from "../../../lib/lazy-zod.ts";
 import { app } from "../../../generators/app/generator.ts";
 import { toolkit } from "../../support/toolkit.ts";
 import { dnsRecord, program } from "../../../platforms/host/prerequisites.ts";

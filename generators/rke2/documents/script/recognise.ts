@@ -57,7 +57,7 @@ function modesBy(command: Command, isAuthFile: InstallScript["isAuthFile"]): { m
 }
 
 /** After any comments and lines that a variable fills. Help texts and remote scripts are then not parsed as YAML. */
-const startsWithKey = /^(?:[ \t]*(?:(?:#|\$|%\{|---).*)?\n)*[ \t]*(?:\{|(?!Usage)["']?[\w+-]+["']? *:\s)/;
+const startsWithKey = /^(?:[ \t]*(?:(?:#|\$|%\{|---).*)?\n)*[ \t]*(?:[{?!&]|(?!Usage).*:\s)/;
 
 function configsBy(command: Command): FoundYaml[] {
   const { words, text, writes, pipedInto, functionName } = command;

@@ -116,3 +116,10 @@ describe("an install script", () => {
     ]);
   });
 });
+
+it("reads the config that a function prints, whatever its first key looks like", async () => {
+  const config = 'node.name: a\ntls-san: [a]\nwrite-kubeconfig-mode: "0600"\ncni: cilum\n';
+  const script = `#!/bin/sh\n# For /etc/rancher/rke2\nconfig() {\n  cat <<EOF\n${config}EOF\n}\n`;
+
+  expect(await found({ "install.sh": script })).toContain("error rke2/bad-value:8");
+});

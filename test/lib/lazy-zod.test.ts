@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import * as zod from "zod";
-import * as lazy from "../../../lib/topology/lazy-zod.ts";
-import { seeded } from "../../support/cases.ts";
+import * as lazy from "../../lib/lazy-zod.ts";
+import { seeded } from "../support/cases.ts";
 
 function schemaFrom(z) {
   const word = z
