@@ -5,10 +5,12 @@ import { packageRoot } from "../lib/package-root.ts";
 import type { LazyToolkit, Toolkit } from "../lib/toolkit.ts";
 import { listed } from "./list.ts";
 
+let editorSchema: string | undefined;
+
 export const lazyToolkit: LazyToolkit = {
   templates,
   packageRoot,
-  editorSchema: () => readFileSync(join(packageRoot, "dist/schema.json"), "utf8"),
+  editorSchema: () => (editorSchema ??= readFileSync(join(packageRoot, "dist/schema.json"), "utf8")),
   generatorsFor: (keys) =>
     Promise.all(listed.filter(({ key }) => !key || !keys || keys.includes(key)).map(({ load }) => load())),
 };

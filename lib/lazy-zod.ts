@@ -1,165 +1,223 @@
-// The part of zod's API that Keelson uses, with each schema built on zod/mini when it is first needed.
+// The part of zod's API that Keelson uses, built on zod's core. A schema is only a definition until it is first needed.
 // The topology has hundreds of keys and a run meets few of them, so building them all was a sixth of its time.
 import type * as zod from "zod";
+import * as core from "zod/v4/core";
 import en from "zod/v4/locales/en.js";
-import * as mini from "zod/mini";
 
 export type * from "zod";
-export { regexes, safeParse, toJSONSchema } from "zod/mini";
+export { regexes, safeParse, toJSONSchema } from "zod/v4/core";
 
-mini.config(en());
+core.config(en());
 
-type Built = mini.ZodMiniType;
-type Check = (base: Built) => mini.core.$ZodCheck<never>;
-type Message = string | mini.core.$ZodCustomParams;
+type Definition = Readonly<Record<string, unknown>> & { readonly type: string };
+type Constructor = new (definition: never) => core.$ZodType;
+type Shape = Readonly<Record<string, LazySchema>>;
+type Context = core.ParseContext<core.$ZodIssue>;
+type Check = () => core.$ZodCheck<never>;
 
-const isNumber = (base: Built): boolean => base.def.type === "number";
-
-const trimmed = mini.trim();
+const trimming = core._trim();
 
 class LazySchema {
-  #built: Built | undefined;
+  #built: core.$ZodType | undefined;
   // Many keys have the same form, and a schema never changes, so these are shared.
   #optional: LazySchema | undefined;
   #defaults: Map<unknown, LazySchema> | undefined;
 
   constructor(
-    private readonly base: () => Built,
+    private readonly make: Constructor | LazySchema,
+    private readonly definition: Definition,
     private readonly checks: readonly Check[] = [],
     readonly description?: string,
   ) {}
 
   /** All that zod itself reads of a schema. */
-  get _zod(): Built["_zod"] {
-    return this.#build()._zod;
+  get _zod(): core.$ZodType["_zod"] {
+    return (this.#built ??= this.#build())._zod;
   }
 
-  get shape(): mini.core.$ZodShape {
-    return this.#object().shape;
+  get shape(): Shape {
+    return this.definition.shape as Shape;
   }
 
-  parse(data: unknown, context?: mini.core.ParseContext<mini.core.$ZodIssue>): unknown {
-    return this.#build().parse(data, context);
+  parse(data: unknown, context?: Context): unknown {
+    return core.parse(asCore(this), data, context);
   }
 
-  safeParse(data: unknown, context?: mini.core.ParseContext<mini.core.$ZodIssue>): unknown {
-    return this.#build().safeParse(data, context);
+  safeParse(data: unknown, context?: Context): unknown {
+    return core.safeParse(asCore(this), data, context);
   }
 
   describe(description: string): LazySchema {
-    return new LazySchema(() => this.#build(), [], description);
+    return new LazySchema(this, this.definition, this.checks, description);
   }
 
   optional(): LazySchema {
-    return (this.#optional ??= new LazySchema(() => mini.optional(asBuilt(this))));
+    return (this.#optional ??= new LazySchema(core.$ZodOptional, { type: "optional", innerType: this }));
   }
 
   nullable(): LazySchema {
-    return new LazySchema(() => mini.nullable(asBuilt(this)));
+    return new LazySchema(core.$ZodNullable, { type: "nullable", innerType: this });
   }
 
   readonly(): LazySchema {
-    return new LazySchema(() => mini.readonly(asBuilt(this)));
+    return new LazySchema(core.$ZodReadonly, { type: "readonly", innerType: this });
   }
 
-  default(value: NonNullable<unknown>): LazySchema {
-    const schema = this.#defaults?.get(value) ?? new LazySchema(() => mini._default(asBuilt(this), value));
+  default(value: unknown): LazySchema {
+    const schema = this.#defaults?.get(value) ?? new LazySchema(core.$ZodDefault, filling("default", this, value));
     (this.#defaults ??= new Map()).set(value, schema);
     return schema;
   }
 
-  prefault(value: NonNullable<unknown>): LazySchema {
-    return new LazySchema(() => mini.prefault(asBuilt(this), value));
+  prefault(value: unknown): LazySchema {
+    return new LazySchema(core.$ZodPrefault, filling("prefault", this, value));
   }
 
   partial(): LazySchema {
-    return new LazySchema(() => mini.partial(this.#object()));
+    return this.#withKeys(Object.entries(this.shape).map(([key, schema]) => [key, schema.optional()]));
   }
 
-  extend(shape: mini.core.$ZodShape): LazySchema {
-    return new LazySchema(() => mini.extend(this.#object(), shape));
+  extend(shape: Shape): LazySchema {
+    return this.#withKeys([...Object.entries(this.shape), ...Object.entries(shape)]);
   }
 
   pick(keys: Record<string, true>): LazySchema {
-    return new LazySchema(() => mini.pick(this.#object(), keys));
+    return this.#withKeys(Object.entries(this.shape).filter(([key]) => key in keys));
   }
 
   omit(keys: Record<string, true>): LazySchema {
-    return new LazySchema(() => mini.omit(this.#object(), keys));
+    return this.#withKeys(Object.entries(this.shape).filter(([key]) => !(key in keys)));
   }
 
   trim(): LazySchema {
-    return this.#checked(() => trimmed);
+    return this.#checked(() => trimming);
   }
 
   toLowerCase(): LazySchema {
-    return this.#checked(() => mini.toLowerCase());
+    return this.#checked(core._toLowerCase);
   }
 
   overwrite(change: (value: unknown) => unknown): LazySchema {
-    return this.#checked(() => mini.overwrite(change));
+    return this.#checked(() => core._overwrite(change));
   }
 
   regex(pattern: RegExp, message?: string): LazySchema {
-    return this.#checked(() => mini.regex(pattern, message));
+    return this.#checked(() => core._regex(pattern, message));
   }
 
-  refine(isValid: (value: unknown) => unknown, message?: Message): LazySchema {
-    return this.#checked(() => mini.refine(isValid, message));
+  refine(isValid: (value: unknown) => unknown, message?: string | core.$ZodCustomParams): LazySchema {
+    return this.#checked(() => core._refine(core.$ZodCustom, isValid, message));
   }
 
-  superRefine(judge: (value: unknown, context: mini.core.$RefinementCtx) => void): LazySchema {
-    return this.#checked(() => mini.superRefine(judge));
+  superRefine(
+    judge: (value: unknown, context: core.$RefinementCtx) => void,
+    when?: core.$ZodSuperRefineParams,
+  ): LazySchema {
+    return this.#checked(() => core._superRefine(judge, when));
   }
 
   min(least: number, message?: string): LazySchema {
-    return this.#checked((base) => (isNumber(base) ? mini.gte(least, message) : mini.minLength(least, message)));
+    return this.#checked(() => (this.definition.type === "number" ? core._gte : core._minLength)(least, message));
   }
 
   max(most: number, message?: string): LazySchema {
-    return this.#checked((base) => (isNumber(base) ? mini.lte(most, message) : mini.maxLength(most, message)));
+    return this.#checked(() => (this.definition.type === "number" ? core._lte : core._maxLength)(most, message));
+  }
+
+  #coreClass(): Constructor {
+    return this.make instanceof LazySchema ? this.make.#coreClass() : this.make;
   }
 
   #checked(check: Check): LazySchema {
-    const base = this.checks.length === 0 ? (): Built => this.#build() : this.base;
-    return new LazySchema(base, [...this.checks, check], this.description);
+    return new LazySchema(this.#coreClass(), this.definition, [...this.checks, check], this.description);
   }
 
-  #object(): mini.ZodMiniObject {
-    return this.#build() as mini.ZodMiniObject;
+  #withKeys(entries: readonly (readonly [string, LazySchema])[]): LazySchema {
+    return new LazySchema(core.$ZodObject, { ...this.definition, shape: Object.fromEntries(entries) }, this.checks);
   }
 
-  #build(): Built {
-    if (this.#built !== undefined) return this.#built;
-    if (this.description !== undefined) mini.globalRegistry.add(asBuilt(this), { description: this.description });
-    const base = this.base();
-    const checks = this.checks.map((check) => check(base) as mini.core.$ZodCheck<unknown>);
-    return (this.#built = checks.length === 0 ? base : base.check(...checks));
+  #build(): core.$ZodType {
+    const { make, definition, checks, description } = this;
+    if (description !== undefined) core.globalRegistry.add(asCore(this), { description });
+    if (make instanceof LazySchema) return asCore(make);
+    return new make(
+      (checks.length === 0 ? definition : { ...definition, checks: checks.map((check) => check()) }) as never,
+    );
   }
 }
 
-const asBuilt = (schema: LazySchema): Built => schema as unknown as Built;
+const asCore = (schema: LazySchema): core.$ZodType => schema as unknown as core.$ZodType;
+
+/** Each parse gets its own copy of a map or a list. */
+function filling(type: string, innerType: LazySchema, value: unknown): Definition {
+  if (typeof value !== "object") return { type, innerType, defaultValue: value };
+  return {
+    type,
+    innerType,
+    get defaultValue() {
+      return core.util.shallowClone(value);
+    },
+  };
+}
 
 /** It has the type of zod's own function. To use another of zod's methods, add it to the class above. */
-function lazily<Name extends keyof typeof zod>(make: (...values: never[]) => Built): (typeof zod)[Name] {
-  const plain = new LazySchema(make);
-  const lazy = (...values: never[]): LazySchema =>
-    values.length === 0 ? plain : new LazySchema(() => make(...values));
+function maker<Name extends keyof typeof zod>(
+  make: Constructor,
+  define: (...values: never[]) => Definition,
+): (typeof zod)[Name] {
+  let plain: LazySchema | undefined;
+  const lazy = (...values: never[]): LazySchema => {
+    if (values.length === 0) return (plain ??= new LazySchema(make, define()));
+    // zod's functions take a message after their own arguments.
+    return new LazySchema(make, {
+      ...define(...values),
+      ...core.util.normalizeParams<string | object | undefined>(values[define.length]),
+    });
+  };
   return lazy as (typeof zod)[Name];
 }
 
-export const array = lazily<"array">(mini.array);
-export const boolean = lazily<"boolean">(mini.boolean);
-export const discriminatedUnion = lazily<"discriminatedUnion">(mini.discriminatedUnion);
-export const int = lazily<"int">(mini.int);
-export const literal = lazily<"literal">(mini.literal);
-export const looseObject = lazily<"looseObject">(mini.looseObject);
-export const number = lazily<"number">(mini.number);
-export const object = lazily<"object">(mini.object);
-export const record = lazily<"record">(mini.record);
-export const strictObject = lazily<"strictObject">(mini.strictObject);
-export const string = lazily<"string">(mini.string);
-export const union = lazily<"union">(mini.union);
-export const unknown = lazily<"unknown">(mini.unknown);
-const oneOf = lazily<"enum">(mini.enum);
+const never = new LazySchema(core.$ZodNever, { type: "never" });
+
+export const string = maker<"string">(core.$ZodString, () => ({ type: "string" }));
+export const boolean = maker<"boolean">(core.$ZodBoolean, () => ({ type: "boolean" }));
+export const number = maker<"number">(core.$ZodNumber, () => ({ type: "number" }));
+export const int = maker<"int">(core.$ZodNumberFormat, () => ({
+  type: "number",
+  check: "number_format",
+  format: "safeint",
+}));
+export const unknown = maker<"unknown">(core.$ZodUnknown, () => ({ type: "unknown" }));
+export const literal = maker<"literal">(core.$ZodLiteral, (value) => ({ type: "literal", values: [value].flat() }));
+const oneOf = maker<"enum">(core.$ZodEnum, (values: readonly string[]) => ({
+  type: "enum",
+  entries: Object.fromEntries(values.map((value) => [value, value])),
+}));
 export { oneOf as enum };
+
+export const array = maker<"array">(core.$ZodArray, (element) => ({ type: "array", element }));
+export const record = maker<"record">(core.$ZodRecord, (keyType, valueType) => ({
+  type: "record",
+  keyType,
+  valueType,
+}));
+export const object = maker<"object">(core.$ZodObject, (shape) => ({ type: "object", shape }));
+export const strictObject = maker<"strictObject">(core.$ZodObject, (shape) => ({
+  type: "object",
+  shape,
+  catchall: never,
+}));
+export const looseObject = maker<"looseObject">(core.$ZodObject, (shape) => ({
+  type: "object",
+  shape,
+  catchall: unknown(),
+}));
+export const union = maker<"union">(core.$ZodUnion, (options) => ({ type: "union", options }));
+export const discriminatedUnion = maker<"discriminatedUnion">(
+  core.$ZodDiscriminatedUnion,
+  (discriminator, options) => ({
+    type: "union",
+    discriminator,
+    options,
+  }),
+);

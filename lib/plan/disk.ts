@@ -95,9 +95,10 @@ export class Disk {
   }
 
   #find(path: string): Entry | OnDisk {
-    const listing = this.#list(posix.dirname(path));
+    const slash = path.lastIndexOf("/");
+    const listing = this.#list(slash === -1 ? "." : path.slice(0, slash));
     if ("kind" in listing) return listing;
-    const listed = listing.get(posix.basename(path));
+    const listed = listing.get(path.slice(slash + 1));
     if (listed !== undefined) return listed;
     // On macOS and Windows, readme.md answers to README.md, and only the file system can say so.
     const stats = this.#reading(path, (file) => lstatSync(file, { throwIfNoEntry: false }));

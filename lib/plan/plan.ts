@@ -57,6 +57,8 @@ export interface Plan {
   readonly warnings: readonly Finding[];
   /** Those of the warnings that are about harm to what is running. */
   readonly harms: readonly Finding[];
+  /** The record of the topology that it writes. */
+  readonly topology: string | undefined;
   /** The topology that `harms` compare with. */
   readonly earlierTopology: string | undefined;
 }
@@ -190,7 +192,7 @@ export async function planOutput(output: Output, options: PlanOptions): Promise<
 
   const { environment } = output;
   const header = "The topology as last generated, with presets and defaults applied.";
-  const topology = environment && yamlText(environment.topology.data, { header });
+  const topology = preview?.topology ?? (environment && yamlText(environment.topology.data, { header }));
   // A project's first environment takes over from what was generated at its root.
   const earlier = environment && (earlierIn(output.folder) ?? (output.name === undefined ? undefined : earlierIn(cwd)));
   const isChanged = environment && earlier !== undefined && earlier !== topology;
@@ -202,6 +204,7 @@ export async function planOutput(output: Output, options: PlanOptions): Promise<
     steps: [...steps, ...stateSteps(disk, topology, steps.length > 0, () => editorSchemaFor(output, toolkit))],
     warnings: [...harms, ...leftBehind(files, disk)],
     harms,
+    topology,
     earlierTopology: earlier,
   };
 }

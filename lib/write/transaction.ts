@@ -86,7 +86,7 @@ export function stage(out: string, steps: readonly WriteStep[]): Journal {
       if (content === undefined) return { path, stamp, staged: null };
       const move: Move = { path, stamp, staged: isInNewFolder ? "tree" : ++count };
       const file = pendingIn(out, stagedName(move));
-      if (isInNewFolder) folders.make(dirname(file));
+      if (isInNewFolder) folders.make(file.slice(0, file.lastIndexOf("/")));
       // With the encoding named, Node writes text without first copying it into a buffer.
       writeFileSync(file, content, { mode, encoding: "utf8" });
       if (existing !== undefined) chmodSync(file, (existing.mode & 0o777) | (mode & 0o100));

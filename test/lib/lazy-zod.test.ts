@@ -12,21 +12,25 @@ function schemaFrom(z) {
     .regex(/^[a-z]+$/, "Letters only.")
     .describe("A word.");
   const limits = z.strictObject({ low: z.int().min(1).max(3).default(2), high: z.number().nullable() });
-  return z.strictObject({
-    name: word.max(3).optional(),
-    alias: word.default("none").describe("Another name."),
-    tags: z
-      .array(word.refine((text) => text !== "no", "Not that."))
-      .min(1)
-      .max(2)
-      .default([]),
-    limits: limits.partial().prefault({}).describe("The limits."),
-    more: limits
-      .omit({ high: true })
-      .extend({ on: z.boolean().default(false) })
-      .optional(),
-    mode: z.union([z.enum(["a", "b"]), z.literal(1), z.record(word, z.unknown())]).optional(),
-  });
+  const lacksName = ({ name }, context) =>
+    name === undefined && context.addIssue({ code: "custom", message: "No name." });
+  return z
+    .strictObject({
+      name: word.max(3).optional(),
+      alias: word.default("none").describe("Another name."),
+      tags: z
+        .array(word.refine((text) => text !== "no", "Not that."))
+        .min(1)
+        .max(2)
+        .default([]),
+      limits: limits.partial().prefault({}).describe("The limits."),
+      more: limits
+        .omit({ high: true })
+        .extend({ on: z.boolean().default(false) })
+        .optional(),
+      mode: z.union([z.enum(["a", "b"]), z.literal(1), z.record(word, z.unknown())], "No such mode.").optional(),
+    })
+    .superRefine(lacksName, { when: () => true });
 }
 
 const { value } = fc.letrec((tie) => ({
@@ -58,7 +62,7 @@ it("gives the JSON Schema that zod itself gives", () => {
 });
 
 it("builds nothing inside a block that is left out", () => {
-  const broken = lazy.enum(undefined);
+  const broken = lazy.discriminatedUnion("kind", undefined);
   const schema = lazy.strictObject({ block: lazy.strictObject({ broken }).optional() });
 
   expect(schema.parse({})).toEqual({});

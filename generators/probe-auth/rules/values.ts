@@ -14,6 +14,7 @@ import { inApps } from "./each-app.ts";
 
 /** What Helm would refuse, by the chart's schema. */
 function judgeKeys({ written }: AppValues, flag: Flag): void {
+  if (Object.keys(written).length === 0) return;
   const { known, unknown } = chartKeys().check(written);
   const judgeType = (key: KnownKey, value: unknown, path: KeyPath): void => {
     const [expected, item] = [chartKeys().expected(key, value), key.children.get(eachItem)];
