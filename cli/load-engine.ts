@@ -12,8 +12,9 @@ const shortRunFlags = [
   "--liftoff-only",
   // Each regular expression is compiled once, and not first for an interpreter.
   "--no-regexp-tier-up",
-  // Garbage is collected in few steps, on one thread, and in full only once the heap has reached its limit.
-  "--semi-space-growth-factor=4",
+  // A larger space for new objects would cost up to 25 MB, and save no time.
+  "--semi-space-growth-factor=1",
+  // Garbage is collected on one thread, and in full only once the heap has reached its limit.
   "--no-parallel-scavenge",
   "--incremental-marking-hard-trigger=100",
   // Left alone, V8 would give a large platform three times the heap that it uses.
@@ -26,10 +27,7 @@ function load(dist: string, work: EngineWork): Engine {
   const bundle = compileBundle(dist, work);
   // Only now, since V8 refuses bytecode that was made under other flags.
   setV8Flags(shortRunFlags.join(" "));
-  const engine = runBundle<Engine>(bundle, dist);
-  // Loading has grown V8's space for new objects enough. More would cost 25 MB, and save no time.
-  setV8Flags("--semi-space-growth-factor=1");
-  return engine;
+  return runBundle(bundle, dist);
 }
 
 let loaded: Engine | undefined;

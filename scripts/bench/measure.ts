@@ -15,19 +15,23 @@ export interface Cost {
 }
 
 // The first triples the cost of starting Node, which would flatter every ratio.
-const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined, NODE_OPTIONS: undefined };
+const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined, NODE_OPTIONS: undefined, LC_NUMERIC: "C" };
+
+// GNU time gives the memory, and bash the CPU time, because GNU time rounds it to 10 ms.
+const timed = 'TIMEFORMAT="%3U %3S"; time command time --format %M "$@"';
+const commandNotFound = 127;
 
 function costOf({ command, cwd, prepare }: Contender): Cost {
   prepare?.();
-  const { error, status, stderr } = spawnSync("time", ["--format", "%U %S %M", ...command], {
+  const { status, stderr } = spawnSync("bash", ["-c", timed, "bash", ...command], {
     cwd,
     env,
     encoding: "utf8",
     stdio: ["ignore", "ignore", "pipe"],
   });
-  if (error !== undefined) throw new Error("The benchmark needs GNU time on PATH.", { cause: error });
+  if (status === commandNotFound) throw new Error(`The benchmark needs GNU time on PATH:\n${stderr}`);
   if (status !== 0) throw new Error(`${command.join(" ")} failed:\n${stderr}`);
-  const [user = 0, system = 0, kilobytes = 0] = stderr.trim().split(/\s/).slice(-3).map(Number);
+  const [kilobytes = 0, user = 0, system = 0] = stderr.trim().split(/\s/).slice(-3).map(Number);
   return { cpu: (user + system) * 1000, megabytes: kilobytes / 1024 };
 }
 

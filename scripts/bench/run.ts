@@ -5,7 +5,7 @@ import { tidyMarkdown } from "../../lib/render/tidy-markdown.ts";
 import { fleet, hygenLabel, peers, referencePlatform } from "./contenders.ts";
 import { medianCosts } from "./measure.ts";
 
-const rounds = Number(process.env.ROUNDS ?? 15);
+const rounds = Number(process.env.ROUNDS ?? 31);
 const fleetRounds = Number(process.env.FLEET_ROUNDS ?? 1);
 const scratch = mkdtempSync(join(tmpdir(), "keelson-bench-"));
 
