@@ -9,24 +9,28 @@ type OtherCommands = typeof import("./other-commands.ts");
 const shortRunFlags = [
   // A run ends before optimised code repays its making, in JavaScript or WebAssembly.
   "--no-opt",
+  "--no-maglev",
   "--liftoff-only",
   // Each regular expression is compiled once, and not first for an interpreter.
   "--no-regexp-tier-up",
   // A larger space for new objects would cost up to 25 MB, and save no time.
   "--semi-space-growth-factor=1",
-  // Garbage is collected on one thread, and in full only once the heap has reached its limit.
+  // So little survives a collection that a second thread only adds cost.
   "--no-parallel-scavenge",
-  "--incremental-marking-hard-trigger=100",
   // Left alone, V8 would give a large platform three times the heap that it uses.
   "--heap-growing-percent=10",
 ];
 
-const setV8Flags = (flags: string): void => process.getBuiltinModule("node:v8").setFlagsFromString(flags);
+const flagsFor: Record<EngineWork, readonly string[]> = {
+  // A full collection waits until the heap has reached its limit. That would cost a long `lint` up to 100 MB.
+  generate: [...shortRunFlags, "--incremental-marking-hard-trigger=100"],
+  lint: shortRunFlags,
+};
 
 function load(dist: string, work: EngineWork): Engine {
   const bundle = compileBundle(dist, work);
   // Only now, since V8 refuses bytecode that was made under other flags.
-  setV8Flags(shortRunFlags.join(" "));
+  process.getBuiltinModule("node:v8").setFlagsFromString(flagsFor[work].join(" "));
   return runBundle(bundle, dist);
 }
 
