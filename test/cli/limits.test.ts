@@ -12,13 +12,15 @@ it("exits 2 on a refusal that nobody reads", async () => {
   expect((await inShell('"$0" "$1" generate 2>&1 | true; exit "${PIPESTATUS[0]}"')).status).toBe(2);
 });
 
-it("says how to read HCL under a limit on virtual memory, and that works", async () => {
+it("reads HCL under a limit on virtual memory, or names a setting with which it does", async () => {
   const lint = 'ulimit -v 4000000; "$0" "$1" lint a.tf';
   const files = { "a.tf": "a = 1\n" };
   const { status, stderr } = await inShell(lint, files);
-  const [remedy] = /NODE_OPTIONS=[\w-]+/.exec(stderr);
+  // Node 26 needs no setting.
+  const [remedy] = /NODE_OPTIONS=[\w-]+/.exec(stderr) ?? [];
+  const remedied = await inShell(remedy ? `export ${remedy}; ${lint}` : lint, files);
 
-  expect([status, (await inShell(`export ${remedy}; ${lint}`, files)).status]).toEqual([2, 0]);
+  expect([status, remedied.status]).toEqual([remedy ? 2 : 0, 0]);
 });
 
 it("refuses long text that aliases repeat", async () => {
