@@ -19,7 +19,7 @@ describe("for any topology", () => {
       expect(ruleIds(warnings)).toEqual(expectedFor(choice));
       await expectWellFormed({ declared, files: files.filter((file) => file.path.startsWith("consul/")) });
     });
-    await fc.assert(property, seeded(2));
+    await fc.assert(property, seeded(20));
   });
 
   it("lint agrees with generate about the YAML", async () => {
