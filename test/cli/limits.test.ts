@@ -12,15 +12,24 @@ it("exits 2 on a refusal that nobody reads", async () => {
   expect((await inShell('"$0" "$1" generate 2>&1 | true; exit "${PIPESTATUS[0]}"')).status).toBe(2);
 });
 
-it("reads HCL under a limit on virtual memory, or names a setting with which it does", async () => {
+describe("under a limit on virtual memory", () => {
   const lint = 'ulimit -v 4000000; "$0" "$1" lint a.tf';
-  const files = { "a.tf": "a = 1\n" };
-  const { status, stderr } = await inShell(lint, files);
-  // Node 26 needs no setting.
-  const [remedy] = /NODE_OPTIONS=[\w-]+/.exec(stderr) ?? [];
-  const remedied = await inShell(remedy ? `export ${remedy}; ${lint}` : lint, files);
+  // Only a parser that ran can find the fault.
+  const files = { "a.tf": "a = = 1\n" };
+  const found = { status: 1, output: expect.stringContaining("This is not valid HCL.") };
+  const nodeAdapts = parseInt(process.versions.node) >= 26;
 
-  expect([status, remedied.status]).toEqual([remedy ? 2 : 0, 0]);
+  it.skipIf(nodeAdapts)("says how to read HCL, and that works", async () => {
+    const { status, stderr } = await inShell(lint, files);
+    const [remedy] = /NODE_OPTIONS=[\w-]+/.exec(stderr);
+
+    expect(status).toBe(2);
+    expect(await inShell(`export ${remedy}; ${lint}`, files)).toMatchObject(found);
+  });
+
+  it.runIf(nodeAdapts)("reads HCL with no setting on Node 26 and later", async () => {
+    expect(await inShell(lint, files)).toMatchObject(found);
+  });
 });
 
 it("refuses long text that aliases repeat", async () => {
