@@ -15,7 +15,7 @@ const shortRunFlags = [
   "--no-regexp-tier-up",
   // A larger space for new objects would cost up to 25 MB, and save no time.
   "--semi-space-growth-factor=1",
-  // So little survives a collection that a second thread only adds cost.
+  // Garbage is collected on one thread, since a second adds CPU time.
   "--no-parallel-scavenge",
   // Left alone, V8 would give a large platform three times the heap that it uses.
   "--heap-growing-percent=10",
